@@ -1,0 +1,113 @@
+"""The one rule for comparing answers. docs/scoring.md explains it.
+
+The rule is applied once, when a suite is built, to give each answer a `low` and a `high` of the same
+structure. A float is right if it lies between them; everything else must be equal.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from operator import le
+from typing import Any
+
+from msgspec import Struct
+
+from grader.values import Opaque, Raises, is_number
+
+# Beyond half a unit in the last decimal: a thousandth of a unit and 16 ulps, for the order of additions.
+SLACK_UNITS = 0.501
+SLACK_RELATIVE = 16 * 2.0**-52
+# Runs of the reference that differ by more than this show an input on which right programs disagree.
+NOISE_UNITS = 0.01
+NOISE_RELATIVE = 1e-11
+
+Place = tuple[Any, ...]
+
+
+class Unstable(Exception):
+    """Runs of the reference on all but equal inputs gave different answers."""
+
+
+def bounds(runs: Sequence[Any], decimals: int) -> tuple[Any, Any]:
+    """The lowest and highest right answer, from the reference's answers to nudged copies of an input."""
+    first = runs[0]
+    kinds = set(map(type, runs))
+    if float in kinds and kinds <= {float, int}:
+        return _float_bounds(runs, decimals)
+    if len(kinds) > 1:
+        raise Unstable
+    if isinstance(first, list):
+        if len(set(map(len, runs))) > 1:
+            raise Unstable
+        pairs = [bounds(items, decimals) for items in zip(*runs)]
+        return [low for low, _ in pairs], [high for _, high in pairs]
+    if isinstance(first, dict):
+        if any(run.keys() != first.keys() for run in runs):
+            raise Unstable
+        low, high = bounds([[run[key] for key in first] for run in runs], decimals)
+        return dict(zip(first, low)), dict(zip(first, high))
+    if any(run != first for run in runs):
+        raise Unstable
+    return first, first
+
+
+def _float_bounds(runs: Sequence[float], decimals: int) -> tuple[float, float]:
+    if not math.isfinite(sum(runs)):
+        if len(set(map(str, runs))) > 1:
+            raise Unstable
+        return runs[0], runs[0]
+    low, high = min(runs), max(runs)
+    unit, size = 10.0**-decimals, max(-low, high)
+    if high - low > NOISE_UNITS * unit + NOISE_RELATIVE * size:
+        # A reference that rounds its own answer shows a tie as two neighbouring rounded values.
+        rounded = all(math.isclose(run, round(run, decimals), rel_tol=1e-15) for run in runs)
+        if not rounded or high - low > 1.5 * unit:
+            raise Unstable
+    slack = SLACK_UNITS * unit + SLACK_RELATIVE * size
+    return low - slack, high + slack
+
+
+class Difference(Struct, frozen=True):
+    """Where an answer is wrong: one value, or (`structural`) a whole part of the wrong shape or type."""
+
+    place: Place
+    structural: bool = False
+
+
+def differences(got: Any, low: Any, high: Any, place: Place = ()) -> Iterator[Difference]:
+    kind = type(low)
+    if kind is list:
+        if type(got) is not list or len(got) != len(low):
+            yield Difference(place, structural=True)
+        elif not _all_between(got, low, high):
+            for index, parts in enumerate(zip(got, low, high)):
+                yield from differences(*parts, (*place, index))
+    elif kind is dict:
+        if type(got) is not dict or got.keys() != low.keys():
+            yield Difference(place, structural=True)
+        else:
+            for key in low:
+                yield from differences(got[key], low[key], high[key], (*place, key))
+    elif kind is float or kind is int:
+        if not is_number(got):
+            yield Difference(place, structural=True)
+        elif not (low <= got <= high or (low != low and got != got)):
+            yield Difference(place)
+    elif type(got) is not kind or kind is Opaque:
+        yield Difference(place, structural=True)
+    elif not (low.kinds[0] in got.kinds if kind is Raises else got == low):
+        yield Difference(place)
+
+
+def _all_between(got: list[Any], low: list[Any], high: list[Any]) -> bool:
+    """The usual case, a flat list of right numbers, without a Python loop."""
+    numbers = {*map(type, got), *map(type, low)} <= {float, int}
+    return numbers and all(map(le, low, got)) and all(map(le, got, high))
+
+
+def accepts(got: Any, low: Any, high: Any) -> bool:
+    return next(differences(got, low, high), None) is None
+
+
+def agrees(got: Any, expected: Any, decimals: int) -> bool:
+    """The same rule, around one exact answer."""
+    return accepts(got, *bounds([expected], decimals))

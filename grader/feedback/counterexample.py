@@ -1,0 +1,116 @@
+"""Finds the simplest failing input, and makes sure that it fails in a fresh worker."""
+
+from contextlib import suppress
+
+from msgspec import Struct
+
+from grader.errors import GradeError
+from grader.feedback.explain import Explainer
+from grader.feedback.rows import rows
+from grader.judge import Outcome, judge
+from grader.literals import as_json, literal
+from grader.oracle.client import Oracle
+from grader.result import Counterexample
+from grader.sandbox.messages import Raised, Returned
+from grader.sandbox.runner import NOT_RUN, Runner
+from grader.suite import Suite, Test
+from grader.values import Raises, pack_answer, unpack
+
+# Up to this many numbers, a call is written out in full.
+PASTEABLE = 120
+EARLIER_TRIES = 8
+
+
+class Found(Struct, frozen=True):
+    outcome: Outcome
+    # The conditions that a shrunk input meets, which the suite cannot know.
+    traits: list[str] | None = None
+    stateful: bool = False
+    # For a stateful function, a call to make first, if one is enough.
+    after: Test | None = None
+
+
+class Finder:
+    def __init__(self, suite: Suite, runner: Runner, oracle: Oracle | None) -> None:
+        self.suite, self.runner, self.oracle = suite, runner, oracle
+
+    def find(self, outcomes: list[Outcome]) -> Found | None:
+        """`outcomes` are the visible ones, in the order in which they were run."""
+        failures = [outcome for outcome in outcomes if not outcome.passed and outcome.reply != NOT_RUN]
+        if not failures:
+            return None
+        # Later time-outs had less time, so only the first is sure to be one.
+        slow = [each for each in failures if getattr(each.reply, "timed_out", False)]
+        simplest = min(
+            failures if len(slow) < len(failures) else slow[:1],
+            key=lambda each: (each in slow, each.test.simplicity),
+        )
+        if simplest in slow:
+            return Found(simplest)
+        again = self._fresh(simplest.test)
+        if again.passed:
+            return self._stateful(simplest, outcomes)
+        if again.reply == NOT_RUN or getattr(again.reply, "timed_out", False):
+            return Found(simplest)
+        if self.oracle and again.answered and not again.test.by_hand:
+            with suppress(GradeError):  # a larger counterexample is still one
+                shrunk = self.oracle.shrink(again.test, self._ask)
+                if (
+                    shrunk.test != again.test
+                    and not (small := self._fresh(shrunk.test)).passed
+                    and small.answered
+                ):
+                    return Found(small, shrunk.traits)
+        return Found(again)
+
+    def _fresh(self, *tests: Test) -> Outcome:
+        reply = self.runner.run_fresh([test.arguments for test in tests])
+        return judge(self.suite, self.oracle, [tests[-1]], [reply])[0]
+
+    def _ask(self, arguments: bytes) -> bytes:
+        (reply,) = self.runner.run([arguments])
+        if isinstance(reply, Raised):
+            return pack_answer(Raises(reply.kinds))
+        return reply.value if isinstance(reply, Returned) else b""
+
+    def _stateful(self, failure: Outcome, outcomes: list[Outcome]) -> Found:
+        earlier = sorted(
+            (each.test for each in outcomes),
+            key=lambda test: (test.sizes != failure.test.sizes, test.simplicity),
+        )
+        small = [test for test in earlier if test.bulk <= PASTEABLE]
+        for first in [failure.test, *small[1::3][: EARLIER_TRIES - 2], outcomes[0].test]:
+            if not (second := self._fresh(first, failure.test)).passed and second.answered:
+                return Found(second, stateful=True, after=first)
+        return Found(failure, stateful=True)
+
+
+def describe(found: Found, suite: Suite, explainer: Explainer) -> Counterexample:
+    outcome, brief = found.outcome, suite.brief
+    arguments = dict(zip(brief.parameters, unpack(outcome.test.arguments)))
+    complete = outcome.test.bulk <= PASTEABLE
+    lines = [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in arguments.items()]
+    if brief.driver:
+        driver = brief.driver.rpartition(" = ")[2]
+        function, given = driver, brief.functions
+    else:
+        function, given = brief.functions[0], []
+    if found.after:
+        first = [*given, *(literal(value) for value in unpack(found.after.arguments))]
+        lines.insert(0, f"{function}({', '.join(first)})  # an earlier call")
+    lines.append(f"{function}({', '.join(given + brief.parameters)})")
+    if brief.driver:
+        lines.insert(0, brief.driver.rpartition("\n")[0] + "\n")
+    reply = outcome.reply
+    return Counterexample(
+        arguments={name: as_json(value) for name, value in arguments.items()},
+        expected=as_json(unpack(outcome.test.expected), decimals=suite.decimals),
+        got=as_json(outcome.got) if outcome.returned else None,
+        call="\n".join(lines),
+        complete=complete,
+        reason=explainer.reason(outcome),
+        rows=rows(suite, outcome.test, outcome.got) if outcome.returned else [],
+        traceback=explainer.traceback(outcome),
+        printed=reply.printed if isinstance(reply, Returned | Raised) else "",
+        depends_on_earlier_calls=found.stateful,
+    )

@@ -1,0 +1,114 @@
+"""Puts a worker's replies in the student's own terms: their files, cells and lines."""
+
+from grader.feedback.wording import mismatch
+from grader.judge import Outcome
+from grader.result import Location
+from grader.sandbox.channel import Stopped
+from grader.sandbox.messages import Oversized, Raised, Returned, Skipped, Spot
+from grader.submissions.submission import Submission
+from grader.suite import Suite
+from grader.values import Raises, unpack
+
+MAX_NOTES = 4
+_LONE = (
+    "A lone file is graded without its neighbours. If it needs yours, grade their folder with --one-student."
+)
+_NEEDS_NEIGHBOUR = ("ModuleNotFoundError", "FileNotFoundError")
+# So often imported that they are surely not a student's own modules.
+_FAMILIAR = (
+    "matplotlib",
+    "seaborn",
+    "pandas",
+    "sklearn",
+    "scipy",
+    "google",
+    "torch",
+    "tensorflow",
+    "IPython",
+    "tqdm",
+)
+
+
+class Explainer:
+    def __init__(self, suite: Suite, submission: Submission, skipped: list[Skipped]) -> None:
+        self.suite, self.submission, self.skipped = suite, submission, skipped
+
+    def locate(self, spot: Spot | None) -> Location | None:
+        found = self.submission.line(*spot) if spot and spot[1] else None
+        if not spot or not found:
+            return None
+        name, source = found
+        if name in (self.submission.cells or ()):
+            return Location(self.submission.main, spot[1], int(name.split()[1]), source)
+        return Location(name, spot[1], None, source)
+
+    def traceback(self, outcome: Outcome) -> list[Location]:
+        reply = outcome.reply
+        spots = (
+            reply.frames
+            if isinstance(reply, Raised)
+            else reply.frames[::-1]
+            if isinstance(reply, Stopped)
+            else []
+        )
+        return [place for spot in list(dict.fromkeys(spots))[-4:] if (place := self.locate(spot))]
+
+    def reason(self, outcome: Outcome) -> str:
+        """Why a visible test failed."""
+        match reply := outcome.reply:
+            case Stopped():
+                return reply.reason + "".join(f" at {place}" for place in self.traceback(outcome)[-1:])
+            case Oversized():
+                return (
+                    reply.reason
+                    if "`" in reply.reason or "returns" in reply.reason
+                    else f"returns {reply.reason}"
+                )
+            case Raised():
+                return self._raised(outcome, reply)
+            case Returned() if outcome.got is None and reply.printed:
+                return "prints and does not return: the result is None. Use `return`, not `print`"
+        return mismatch(self.suite, outcome.test, outcome.got)
+
+    def _raised(self, outcome: Outcome, reply: Raised) -> str:
+        kind, expected = reply.kinds[0], unpack(outcome.test.expected)
+        text = f"raises {kind}: {reply.message}".removesuffix(": ")
+        if "MemoryError" in reply.kinds:
+            text = f"ran out of memory (the limit is {self.suite.brief.limits.memory_mb} MB)"
+        elif kind == "SystemExit":
+            text = "calls exit() instead of returning"
+        if isinstance(expected, Raises):
+            text += f", where it should raise {expected.kinds[0]}"
+        if cause := self.locate(reply.cause):
+            why = next(
+                (
+                    f" ({note.reason.partition('; the st')[0]})"
+                    for note in self.skipped
+                    if note.spot == reply.cause
+                ),
+                "",
+            )
+            text += f", because {cause} failed{why}"
+        return text
+
+    def notes(self, failures: list[str]) -> list[str]:
+        """`failures` are the reasons given for what went wrong, if anything did."""
+        notes = [f"{self.locate(note.spot) or 'top-level code'}: {note.reason}" for note in self.skipped]
+        fresh = [
+            note
+            for note in notes
+            if not any(note.partition(": ")[2].partition(", so ")[0] == text for text in failures)
+        ]
+        kept = fresh[:MAX_NOTES] + [f"and {len(fresh) - MAX_NOTES} more top-level failures"] * (
+            len(fresh) > MAX_NOTES
+        )
+        lacking = [text for text in failures if any(kind in text for kind in _NEEDS_NEIGHBOUR)]
+        own = any(not any(f"named '{name}" in text for name in _FAMILIAR) for text in lacking)
+        return kept + [_LONE] * (own and not self.submission.is_folder)
+
+
+def hidden_reason(outcome: Outcome) -> str:
+    """Fixed words only: anything that student code wrote could carry the hidden values."""
+    if isinstance(outcome.reply, Stopped):
+        return "ran out of time" if outcome.reply.timed_out else "did not finish"
+    return "raises an exception" if isinstance(outcome.reply, Raised) else "wrong answer"

@@ -1,0 +1,53 @@
+"""Expected beside got, with the differing values marked."""
+
+from itertools import islice
+from typing import Any
+
+from grader import compare
+from grader.compare import Place
+from grader.feedback.wording import at, part_name
+from grader.literals import literal
+from grader.result import Row
+from grader.suite import Suite, Test
+from grader.values import leaves, unpack
+
+# An output with more values than this is shown only where it differs.
+WHOLE = 12
+PLACES = 3
+
+
+def rows(suite: Suite, test: Test, got: Any) -> list[Row]:
+    expected, (low, high) = unpack(test.expected), unpack(test.band)
+    split = (
+        len(suite.outputs) > 1
+        and isinstance(expected, list)
+        and isinstance(got, list)
+        and len(got) == len(expected)
+    )
+    found = []
+    for output in [(index,) for index in range(len(expected))] if split else [()]:
+        wrong = list(
+            islice(compare.differences(at(got, output), at(low, output), at(high, output), output), WHOLE + 1)
+        )
+        marked = {difference.place for difference in wrong}
+        small = len(leaves(at(expected, output))) <= WHOLE
+        if any(difference.structural for difference in wrong) and len(wrong) > 1:
+            marked = {output}
+        for place in (
+            [output] if small or not wrong or output in marked else [each.place for each in wrong[:PLACES]]
+        ):
+            right = _pieces(at(expected, place), place, marked, suite.decimals)
+            mine = _pieces(at(got, place), place, marked, None if wrong else suite.decimals)
+            found.append(Row(part_name(suite.outputs, place), right, mine, not wrong))
+    return found
+
+
+def _pieces(value: Any, place: Place, marked: set[Place], decimals: int | None) -> list[tuple[str, bool]]:
+    if place in marked or not any(mark[: len(place)] == place for mark in marked):
+        return [(literal(value, decimals=decimals, most=WHOLE if place in marked else 6), place in marked)]
+    is_dict = isinstance(value, dict)
+    pieces = [("{" if is_dict else "[", False)]
+    for count, key in enumerate(value if is_dict else range(len(value))):
+        pieces.append((", " * bool(count) + f"{literal(key)}: " * is_dict, False))
+        pieces += _pieces(value[key], (*place, key), marked, decimals)
+    return [*(piece for piece in pieces if piece[0]), ("}" if is_dict else "]", False)]

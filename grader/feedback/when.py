@@ -1,0 +1,54 @@
+"""When a function is wrong: a condition that every failing input meets."""
+
+import math
+from itertools import combinations
+
+from grader.suite import Suite
+
+MIN_FAILURES = 3
+MIN_PASSES_OUTSIDE = 8
+# Of the inputs that meet the condition, at least this share must fail, or it explains too little.
+MIN_PRECISION = 0.5
+# How likely it may be that some condition or other would fit by luck.
+LUCK = 1e-3
+
+
+def when(suite: Suite, failed: int, judged: int, also_failing: list[str] | None) -> str | None:
+    """`failed` and `judged` are sets of visible tests, as bits; `also_failing` has a shrunk failure's traits."""
+    failures, total = failed.bit_count(), judged.bit_count()
+    if failures < MIN_FAILURES:
+        return None
+    members = {trait: int.from_bytes(bits, "little") & judged for trait, bits in suite.traits.items()}
+    fitting = {
+        trait: bits
+        for trait, bits in members.items()
+        if failed & ~bits == 0 and (also_failing is None or trait in also_failing)
+    }
+    if not fitting:
+        return None
+    # A condition on the input is more use than one on the answer, unless that one is much sharper.
+    trait = min(fitting, key=lambda each: fitting[each].bit_count() * (1.3 if "the right" in each else 1))
+    words, bits, tries = trait, fitting[trait], len(members)
+    if failures < 0.8 * bits.bit_count() and len(fitting) > 1:
+        pair = min(combinations(fitting, 2), key=lambda two: (fitting[two[0]] & fitting[two[1]]).bit_count())
+        both = fitting[pair[0]] & fitting[pair[1]]
+        # The second condition has to earn its place against luck, as the first does.
+        if (
+            failures >= 0.8 * both.bit_count()
+            and _luck(failures, both.bit_count(), bits.bit_count()) * tries < LUCK
+        ):
+            words, bits = " and ".join(pair), both
+    inside = bits.bit_count()
+    if (
+        total - inside < MIN_PASSES_OUTSIDE
+        or failures < MIN_PRECISION * inside
+        or _luck(failures, inside, total) * tries > LUCK
+    ):
+        return None
+    share = f"all {inside}" if failures == inside else f"{failures} of the {inside}"
+    return f"Your function fails only when {words}: {share} such inputs fail, and the other {total - inside} pass."
+
+
+def _luck(failures: int, inside: int, total: int) -> float:
+    """The chance that failures scattered at random would all fall inside."""
+    return math.prod((inside - index) / (total - index) for index in range(failures))

@@ -1,0 +1,61 @@
+"""Replies to verdicts. This happens outside the worker, where the answers are."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import MsgspecError, Struct
+
+from grader import compare
+from grader.feedback.wording import mismatch
+from grader.oracle import messages
+from grader.oracle.client import Oracle
+from grader.sandbox.channel import Stopped
+from grader.sandbox.messages import Oversized, Raised, Returned
+from grader.sandbox.runner import Reply
+from grader.suite import Suite, Test
+from grader.values import Raises, TooBig, pack_answer, plain, unpack
+
+
+class Outcome(Struct):
+    """`got` is the plain answer if there was one, and `Raises` for an exception."""
+
+    test: Test
+    reply: Reply
+    passed: bool
+    got: Any = None
+
+    @property
+    def returned(self) -> bool:
+        return isinstance(self.reply, Returned)
+
+    @property
+    def answered(self) -> bool:
+        return isinstance(self.reply, Returned | Raised)
+
+
+def judge(suite: Suite, oracle: Oracle | None, tests: list[Test], replies: Iterable[Reply]) -> list[Outcome]:
+    outcomes = [_outcome(suite, test, reply) for reply, test in zip(replies, tests)]
+    doubtful = [outcome for outcome in outcomes if not outcome.passed and outcome.returned]
+    if suite.has_checker and oracle and doubtful:
+        answers = [(each.test.arguments, pack_answer(each.got), each.test.expected) for each in doubtful]
+        for outcome, verdict in zip(doubtful, oracle.ask(messages.Check(answers)).verdicts):
+            outcome.passed = verdict
+    return outcomes
+
+
+def _outcome(suite: Suite, test: Test, reply: Reply) -> Outcome:
+    if isinstance(reply, Raised):
+        got = Raises(reply.kinds)
+        return Outcome(test, reply, compare.accepts(got, *unpack(test.band)), got)
+    if not isinstance(reply, Returned):
+        return Outcome(test, reply, False)
+    try:
+        got = unpack(reply.value)
+        if compare.accepts(got, *unpack(test.band)):
+            return Outcome(test, reply, True, got)
+        got = plain(got)  # a wrong answer is looked into further, so it must be as tame as an honest one
+    except (MsgspecError, ValueError, TypeError, RecursionError, OverflowError, TooBig):
+        return Outcome(test, Stopped("wrote to the grader's own channel"), False)
+    if len(reply.value) > 10 * len(test.expected) + 5000 and not suite.has_checker:
+        return Outcome(test, Oversized(mismatch(suite, test, got)), False)  # too much to keep
+    return Outcome(test, reply, False, got)

@@ -1,0 +1,81 @@
+"""Talks to an oracle process, which is started when first needed."""
+
+import re
+import subprocess
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from msgspec import msgpack
+
+from grader.cache import cache_folder
+from grader.errors import GradeError
+from grader.framing import frame, read_frame
+from grader.launch import PACKAGE, launch, libraries
+from grader.oracle import messages
+from grader.suite import Test
+
+
+class Oracle:
+    def __init__(self, spec: Path, *, hash_seed: int = 0) -> None:
+        self.spec, self.hash_seed = spec, hash_seed
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
+        if self._process is None:
+            environment = {
+                "HYPOTHESIS_STORAGE_DIRECTORY": str(cache_folder() / "hypothesis"),
+                "PYTHONHASHSEED": str(self.hash_seed),
+            }
+            pipe = subprocess.PIPE
+            self._process = launch(
+                "grader.oracle.server", environment=environment, stdin=pipe, stdout=pipe, stderr=pipe
+            )
+            assert self._process.stdin
+            self._process.stdin.write(frame(msgpack.encode(messages.Open(str(self.spec)))))
+        process = self._process
+        assert process.stdin and process.stdout and process.stderr
+        return process.stdin, process.stdout, process.stderr
+
+    def ask(self, request: messages.Request) -> Any:
+        requests, replies, alarm = self.start()
+        with suppress(OSError):  # an oracle that has failed has left its reason behind
+            requests.write(frame(msgpack.encode(request)))
+            requests.flush()
+        data = read_frame(replies)
+        reply = msgpack.decode(data, type=messages.Reply) if data else self._last_words(alarm.read())
+        if isinstance(reply, messages.Failure):
+            self.close()
+            raise GradeError(
+                reply.message if re.match(r".+?:\d+: ", reply.message) else f"{self.spec}: {reply.message}"
+            )
+        return reply
+
+    def _last_words(self, alarm: bytes) -> messages.Failure:
+        text = alarm.decode(errors="replace")
+        frames = re.findall(r'File "(.+)", line (\d+)', text)
+        ours = (PACKAGE, "<", *libraries())
+        where = next((f" at {file}:{line}" for file, line in frames if not file.startswith(ours)), "")
+        if "Timeout" in text:
+            return messages.Failure(
+                f"the reference hangs{where}; if it is only slow, raise `limits: {{seconds: ...}}`"
+            )
+        return messages.Failure(f"the reference ended Python{where}. {''.join(text.splitlines()[-1:])}")
+
+    def shrink(self, test: Test, student: Callable[[bytes], bytes]) -> messages.Shrunk:
+        try:
+            reply = self.ask(messages.Shrink(test))
+            while isinstance(reply, messages.Try):
+                reply = self.ask(messages.Answer(student(reply.arguments)))
+        except BaseException:
+            self.close()  # it may be waiting for an answer that will not come
+            raise
+        return reply  # type: ignore[no-any-return]
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+            with suppress(OSError), process:
+                pass

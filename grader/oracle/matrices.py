@@ -1,0 +1,168 @@
+"""Arrays of numbers, varied by kind: scale, digits, sign and structure, each dealt on its own."""
+
+import math
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from grader.oracle.dealer import Dealer, Tier
+
+Floats = NDArray[np.float64]
+
+SCALES = (1e-4, 1e-2, 1, 1, 3, 3, 5, 10, 10, 10, 100, math.inf, math.inf)
+DIGITS = ("int", "int", "int", "int", "whole", "short", "short", "short", "short", "full", "full")
+_SIGNS = ("mixed",) * 5 + ("positive", "positive", "negative")
+_ANY = ("some zeros", "some zeros", "zeros", "constant", "binary", "outlier", "some tiny", "at bounds")
+_ANY += ("ascending", "descending", "repeats", "offset", "thresholds", "zero sum")
+_ROWS = ("zero row", "duplicate rows", "duplicate rows", "zero column", "zero column", "constant column")
+_ROWS += (
+    "ones first",
+    "ones first",
+    "ones last",
+    "duplicate columns",
+    "symmetric",
+    "diagonal",
+    "mixed scales",
+)
+_TWINS = ("equal", "nearly equal", "nearly equal", "partly equal", "partly equal", "shifted", "shuffled")
+
+
+class Mood(Struct, frozen=True):
+    """What all the arrays of one input have in common, if anything."""
+
+    scale: float | None = None
+    digits: str | None = None
+    plain: bool = False
+
+
+class Filler:
+    """Fills one array. `twin` is an earlier array of the same shape, which this one may resemble."""
+
+    def __init__(
+        self, dealer: Dealer, deck: Hashable, low: float, high: float, tier: Tier, mood: Mood
+    ) -> None:
+        self.dealer, self.deck, self.low, self.high, self.tier, self.mood = (
+            dealer,
+            deck,
+            low,
+            high,
+            tier,
+            mood,
+        )
+        self.chance = dealer.numpy
+        self.top = max(-low, high)
+
+    def fill(self, shape: tuple[int, ...], dtype: str, twin: Any, thresholds: list[float]) -> NDArray[Any]:
+        deal, mood = self.dealer.deal, self.mood
+        scale = min(mood.scale or deal((self.deck, "scale"), SCALES), self.top)
+        digits = mood.digits or deal((self.deck, "digits"), DIGITS)
+        no_room = math.floor(self.high) - math.ceil(self.low) < 1
+        if dtype == "int":
+            digits, scale = "int", max(scale, 2)
+        elif digits in ("int", "whole") and (no_room or (scale < 1 and mood.scale)):
+            digits = "short"
+        elif digits in ("int", "whole"):
+            scale = max(scale, 2)
+        elif digits == "full" and self.tier is Tier.TINY:
+            digits = "short"
+        values = self._draw(shape, scale, deal((self.deck, "sign"), _SIGNS), digits)
+        kinds = _ANY + (_ROWS if len(shape) > 1 else ()) + (_TWINS if twin is not None else ())
+        kind = "plain" if mood.plain else deal((self.deck, kinds), kinds + ("plain",) * len(kinds))
+        if values.size and kind in _TWINS:
+            values = self._resemble(kind, values, np.array(twin, dtype=float))
+        elif values.size and kind in _ROWS:
+            self._arrange(kind, values)
+        elif values.size:
+            values = self._vary(kind, values, thresholds)
+        values = np.clip(values, self.low, self.high) + 0.0
+        if dtype == "int" or (digits == "int" and np.all(values == np.round(values))):
+            return np.round(values).astype(np.int64)
+        return values
+
+    def _draw(self, shape: tuple[int, ...], scale: float, sign: str, digits: str) -> Floats:
+        centre = min(max(0, self.low), self.high)
+        low, high = max(self.low, centre - scale), min(self.high, centre + scale)
+        if sign == "positive" and high > 0:
+            low = max(low, 0)
+        elif sign == "negative" and low < 0:
+            high = min(high, 0)
+        if digits in ("int", "whole"):
+            return np.floor(self.chance.uniform(math.ceil(low), math.floor(high) + 1, shape))
+        values = self.chance.uniform(low, high, shape)
+        if digits == "full" or high == low:
+            return values
+        places = max(1, -math.floor(math.log10(high - low) - 0.7))
+        return np.round(values, places + (self.tier is not Tier.TINY) * self.chance.randint(2))
+
+    def _some(self, values: Floats) -> NDArray[np.bool_]:
+        mask = self.chance.random_sample(values.shape) < 0.3
+        mask.flat[self.chance.randint(values.size)] = True
+        return mask
+
+    def _vary(self, kind: str, values: Floats, thresholds: list[float]) -> Floats:
+        chance, shape = self.chance, values.shape
+        match kind:
+            case "zeros":
+                values[...] = 0
+            case "some zeros":
+                values[self._some(values)] = 0
+            case "constant":
+                values[...] = values.flat[0]
+            case "binary":
+                values = chance.randint(2, size=shape).astype(float)
+            case "outlier":
+                values.flat[chance.randint(values.size)] = chance.choice([self.low, self.high])
+            case "some tiny":
+                tiny = chance.choice([5e-4, -3e-4, 2e-5, -7e-5, 4e-6], shape)
+                values = np.where(self._some(values), tiny, values)
+            case "at bounds":
+                values = chance.choice([self.low, self.high], shape).astype(float)
+            case "ascending" | "descending":
+                values = np.sort(values, axis=0)[:: 1 if kind == "ascending" else -1]
+            case "repeats":
+                values = chance.choice(values.flat[: max(2, values.size // 3)], shape)
+            case "offset":
+                values = np.round(self.high - np.abs(values) % 3, 12)
+            case "thresholds" if thresholds:
+                values = np.where(self._some(values), chance.choice(thresholds, shape), values)
+            case "zero sum" if len(values) > 1:
+                values[-1] = -np.round(values[:-1].sum(axis=0), 12)
+        return values
+
+    def _arrange(self, kind: str, values: Floats) -> None:
+        rows, columns = self.chance.permutation(len(values)), self.chance.permutation(values.shape[-1])
+        match kind:
+            case "zero row":
+                values[rows[0]] = 0
+            case "duplicate rows":
+                values[rows[: max(2, len(rows) // 2)]] = values[rows[0]]
+            case "zero column":
+                values[..., columns[0]] = 0
+            case "constant column":
+                values[..., columns[0]] = values.flat[0]
+            case "ones first" | "ones last":
+                values[..., 0 if kind == "ones first" else -1] = 1
+            case "duplicate columns":
+                values[..., columns[0]] = values[..., columns[-1]]
+            case "mixed scales":
+                values[..., columns[0]] = np.round(values[..., columns[0]] / 1000, 12)
+            case "symmetric" if values.shape[-1] == values.shape[-2]:
+                values[...] = np.triu(values) + np.swapaxes(np.triu(values, 1), -1, -2)
+            case "diagonal":
+                values *= np.eye(*values.shape[-2:])
+
+    def _resemble(self, kind: str, values: Floats, twin: Floats) -> Floats:
+        match kind:
+            case "nearly equal":
+                gap = self.dealer.deal((self.deck, "gap"), (8e-6, 1e-3, 3e-6, 8e-6))
+                return np.round(twin * (1 + gap * self.chance.uniform(0.4, 1, twin.shape)), 9)
+            case "partly equal":
+                return np.where(self._some(values), twin, values)
+            case "shifted":
+                return np.round(twin + self.chance.choice([-1, 1]), 12)
+            case "shuffled":
+                return self.chance.permutation(twin)
+        return twin

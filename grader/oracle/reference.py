@@ -1,0 +1,197 @@
+"""The instructor's module: its solution, and the hooks that the spec names."""
+
+import ast
+import builtins
+import faulthandler
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any
+
+from grader import definitions
+from grader.arrays import unpack_arguments
+from grader.calling import DRIVER, as_answer, entry_point
+from grader.errors import GradeError, mend
+from grader.literals import abridged
+from grader.spec.model import Custom, as_list
+from grader.spec.reader import Spec
+from grader.values import Opaque, Raises, leaves, plain, unpack
+
+MODULE = "reference"
+
+
+class Reference:
+    def __init__(self, spec: Spec, *, alarm: int) -> None:
+        """`alarm` is a descriptor on which to say where the reference hung, before this process ends."""
+        self.spec, self.problem, self.alarm = spec, spec.problem, alarm
+        self.path = os.path.abspath(spec.reference)
+        self.module = ModuleType(MODULE)
+        self.tree = self._load()
+        problem = self.problem
+        self.driver = self._driver_source(problem.driver) if problem.driver else ""
+        self.solution = self.entry(problem.function, "function")
+        self.precondition = problem.precondition and self.named(problem.precondition, "precondition")
+        self.checker = problem.checker and self.named(problem.checker, "checker")
+        self.strategies = {
+            name: self.named(declared.strategy, "inputs", name)
+            for name, declared in problem.inputs.items()
+            if isinstance(declared, Custom)
+        }
+        self.statements = definitions.needed(self.tree.body, as_list(problem.function))
+
+    def _load(self) -> ast.Module:
+        if not os.path.isfile(self.path):
+            advice = "the path is read from the spec's own folder"
+            raise self.spec.error(f"there is no reference at {self.spec.reference}; {advice}", "reference")
+        sys.dont_write_bytecode = True
+        sys.path.append(os.path.dirname(self.path))
+        os.chdir(os.path.dirname(self.path))
+        self.module.__file__ = self.path
+        sys.modules[MODULE] = self.module
+        with self.guarded("importing the reference", patience=2), open(self.path, "rb") as file:
+            tree = ast.parse(file.read(), self.path)
+            exec(compile(tree, self.path, "exec", dont_inherit=True), vars(self.module))
+        return tree
+
+    def named(self, name: str, *place: Any) -> Any:
+        defined = [key for key, value in vars(self.module).items() if callable(value)]
+        if name not in defined:
+            raise self.spec.error(f"{self.spec.reference} defines no `{name}`; {mend(name, defined)}", *place)
+        return getattr(self.module, name)
+
+    def entry(self, names: str | list[str], *place: Any) -> Callable[..., Any]:
+        functions = [self.named(name, *place) for name in as_list(names)]
+        if len(functions) > 1 and not self.driver:
+            raise self.spec.error("several functions need a `driver` that calls them", *place)
+        with self.guarded("loading the driver"):
+            return entry_point(functions, self.driver)
+
+    def _driver_source(self, name: str) -> str:
+        """The driver and all it uses, which is copied to students and so must be free of the solution."""
+        self.named(name, "driver")
+        statements = definitions.needed(self.tree.body, [name])
+        solution = definitions.needed(self.tree.body, as_list(self.problem.function))
+        for statement in statements:
+            if statement in solution and isinstance(statement, ast.FunctionDef | ast.ClassDef):
+                raise self.spec.error(
+                    f"the driver uses `{statement.name}`, which is part of the solution, and students get a copy "
+                    "of the driver; call the function through the driver's first parameter",
+                    "driver",
+                )
+        future = [s for s in self.tree.body if isinstance(s, ast.ImportFrom) and s.module == "__future__"]
+        return "\n".join([*map(ast.unparse, future + statements), f"{DRIVER} = {name}"])
+
+    @contextmanager
+    def watched(self, patience: int = 1) -> Iterator[None]:
+        seconds = patience * max(6, 3 * self.problem.limits.seconds)
+        faulthandler.dump_traceback_later(seconds, exit=True, file=self.alarm)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+    @contextmanager
+    def guarded(self, doing: str, arguments: bytes = b"", *, patience: int = 1) -> Iterator[None]:
+        """Turns whatever the instructor's code raises into a message with its line."""
+        try:
+            with self.watched(patience):
+                yield
+        except GradeError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise self.failure(error, doing, arguments) from None
+
+    def failure(self, error: BaseException, doing: str, arguments: bytes = b"") -> GradeError:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path
+        ]
+        line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
+        where = f"{self.spec.reference}:{line}" if line else str(self.spec.reference)
+        return GradeError(f"{where}: {doing} raised {type(error).__name__}: {error}{self.quoted(arguments)}")
+
+    def quoted(self, arguments: bytes) -> str:
+        values = unpack(arguments) if arguments else []
+        return "".join(f"\n  {name} = {abridged(value)}" for name, value in zip(self.problem.inputs, values))
+
+    def run(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
+        """The plain answer; an exception is an answer too."""
+        try:
+            return plain(function(*arguments))
+        except GradeError:
+            raise
+        except (Exception, SystemExit) as error:
+            self.last_error = error
+            return as_answer(error)
+
+    def answer(self, arguments: bytes, *, may_raise: list[str]) -> Any:
+        """The solution's answer, which must be one that students can be held to."""
+        value = self.run(self.solution, unpack_arguments(arguments))
+        if isinstance(value, Raises):
+            if kind := next((kind for kind in value.kinds if kind in may_raise), None):
+                return Raises((kind,))
+            advice = "\nIf that is the right answer, name it under `raises`; if the input is not valid, narrow `inputs`."
+            raise GradeError(f"{self.failure(self.last_error, 'the reference', arguments)}{advice}")
+        if opaque := next((leaf for leaf in leaves(value) if isinstance(leaf, Opaque)), None):
+            raise self.spec.error(
+                f"the reference returns a {opaque.kind}, which is not plain data; add a `driver` that turns it "
+                "into numbers, strings, lists or dicts",
+                "function",
+            )
+        outputs = self.problem.outputs
+        if len(outputs) > 1 and not (isinstance(value, list) and len(value) == len(outputs)):
+            message = f"`outputs` names {len(outputs)} values, but the reference returns {abridged(value)}"
+            raise self.spec.error(message + self.quoted(arguments), "outputs")
+        return value
+
+    def admits(self, arguments: bytes) -> bool:
+        if not self.precondition:
+            return True
+        with self.guarded("the precondition", arguments):
+            return bool(self.precondition(*unpack_arguments(arguments)))
+
+    def approves(self, arguments: bytes, got: Any, expected: Any) -> bool:
+        """The checker's word on an answer. One that it cannot even read is wrong."""
+        if not self.checker or isinstance(got, Raises) or isinstance(expected, Raises):
+            return False
+        try:
+            with self.watched():
+                return bool(self.checker(got, expected, *unpack_arguments(arguments)))
+        except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError):
+            return False
+        except Exception as error:
+            raise self.failure(error, "the checker") from None
+
+    @contextmanager
+    def rounding_nudged(self, factor: float) -> Iterator[None]:
+        """Lets a reference that rounds show its ties, even when its inputs are integers."""
+
+        def nudged(plain_round: Any) -> Any:
+            def rounding(value: Any, *rest: Any, **named: Any) -> Any:
+                final = [*rest, *named.values()] == [self.problem.decimals]
+                inexact = isinstance(value, float) or getattr(value, "dtype", None) == "float64"
+                return plain_round(value * factor if final and inexact else value, *rest, **named)
+
+            return rounding
+
+        numpy = sys.modules["numpy"]
+        homes: list[tuple[Any, str]] = [(builtins, "round"), (numpy, "round"), (numpy, "around")]
+        originals = [getattr(*home) for home in homes]
+        for home, original in zip(homes, originals):
+            setattr(*home, nudged(original))
+        try:
+            yield
+        finally:
+            for home, original in zip(homes, originals):
+                setattr(*home, original)
+
+    def thresholds(self) -> list[float]:
+        """The numbers that the solution compares with: inputs at them find `<` written for `<=`."""
+        nodes = [node for statement in self.statements for node in ast.walk(statement)]
+        tests = [node for node in nodes if isinstance(node, ast.Compare)]
+        constants = [
+            node.value for test in tests for node in ast.walk(test) if isinstance(node, ast.Constant)
+        ]
+        return sorted({value for value in constants if type(value) in (int, float)} - {0, 1})  # type: ignore[type-var,arg-type]

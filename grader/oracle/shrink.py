@@ -1,0 +1,92 @@
+"""Shrinks a failing input within a fixed budget, keeping it valid and stable."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from grader import compare
+from grader.arrays import unpack_arguments
+from grader.errors import GradeError
+from grader.oracle.build import Dropped, generated_answer, make_test, valid_sizes, weigh
+from grader.oracle.reference import Reference
+from grader.oracle.simpler import simpler
+from grader.suite import Test
+from grader.values import pack_arguments, unpack
+
+# In calls on a small input; a larger one counts for more. The clock only stops very slow code.
+BUDGET = 150
+SECONDS = 5
+
+
+class Spent(BaseException):
+    """The budget has run out. Not an Exception, so that Hypothesis lets it through."""
+
+
+class Shrinker:
+    def __init__(self, reference: Reference, test: Test, ask: Callable[[bytes], bytes]) -> None:
+        """`ask` gives the student's packed answer to packed arguments, or nothing once it cannot."""
+        self.reference, self.best, self.ask = reference, test, ask
+        self.budget: float = BUDGET
+        self.deadline = time.monotonic() + SECONDS
+        # Counting the hidden cases as tried means that shrinking never arrives at one.
+        self.tried = {
+            pack_arguments(list(case.args.values())) for case in reference.problem.cases if case.hidden
+        }
+
+    def run(self) -> Test:
+        with suppress(Spent):
+            self._cut_down()
+            if self.reference.strategies and not self.best.by_hand:
+                self._search()
+        return self.best
+
+    def _cut_down(self) -> None:
+        problem = self.reference.problem
+        while not self.best.by_hand:
+            candidates = simpler(problem, unpack_arguments(self.best.arguments), self.best.sizes)
+            if not any(self._fails(values, only_if_simpler=True) for values in candidates):
+                return
+
+    def _search(self) -> None:
+        """Only Hypothesis can shrink what an instructor's strategy drew and keep it valid."""
+        from hypothesis import find, settings
+        from hypothesis.errors import HypothesisException
+
+        from grader.oracle import strategies
+
+        self.budget += 2 * BUDGET
+        with suppress(HypothesisException):
+            find(
+                strategies.inputs(self.reference, by_kind=False),
+                lambda values: self._fails(values, only_if_simpler=False),
+                settings=settings(strategies.SETTINGS, max_examples=BUDGET),
+                random=Random(0),
+            )
+
+    def _fails(self, values: list[Any], *, only_if_simpler: bool) -> bool:
+        reference, best = self.reference, self.best
+        arguments = pack_arguments(values)
+        if arguments in self.tried:
+            return False
+        _, effort = weight = weigh(reference.problem, arguments)
+        if only_if_simpler:
+            self.tried.add(arguments)
+            if weight >= (best.bulk, best.effort):
+                return False
+        try:
+            sizes = valid_sizes(reference, values, arguments)
+            self.budget -= 1 + min(effort / 200, 5)
+            if self.budget < 0 or time.monotonic() > self.deadline or not (reply := self.ask(arguments)):
+                raise Spent
+            got, answer = unpack(reply), generated_answer(reference, arguments)
+            if compare.agrees(got, answer, reference.problem.decimals):
+                return False
+            test = make_test(reference, arguments, sizes, answer)
+        except (Dropped, GradeError):
+            return False
+        if compare.accepts(got, *unpack(test.band)) or reference.approves(arguments, got, answer):
+            return False
+        self.best = min(best, test, key=lambda each: each.simplicity)
+        return True

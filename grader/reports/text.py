@@ -1,0 +1,102 @@
+"""Words that several reports share, and the means to keep students' text as text."""
+
+import re
+from contextlib import suppress
+from typing import TextIO
+
+from grader.result import Counterexample, Result
+
+VERDICTS = {"passed": "PASSED", "failed": "FAILED", "missing": "MISSING", "not_graded": "NOT GRADED"}
+PUBLIC_ONLY = (
+    "This covered public cases and practice inputs only. Your grade comes from your instructor's own run."
+)
+UNCONFINED = "Run without a sandbox."
+
+# Control characters, what reorders or breaks a line, and what XML cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: "    " if match[0] == "\t" else ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def defused(text: str) -> str:
+    """Finished lines, in which a CI runner can find no command."""
+    text = re.sub(r"(?m)^((?:\s|\x1b\[[\d;]*m)*):(?=:)", r"\1: ", text)
+    return text.replace("##[", "## [").replace("##vso[", "## vso[")
+
+
+def emit(text: str, stream: TextIO, *, raw: bool = False) -> None:
+    """Writes what the stream's encoding can hold, spells out the rest, and does not mind a closed pipe."""
+    encoding = stream.encoding or "utf-8"
+    with suppress(BrokenPipeError):
+        stream.write((text if raw else defused(text)).encode(encoding, "backslashreplace").decode(encoding))
+        stream.flush()
+
+
+def points(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def score_of(result: Result) -> str:
+    return f"{points(result.score) or '-'}/{points(result.max_score)}"
+
+
+def cell_of(result: Result) -> str:
+    """The score, or why there is none to speak of."""
+    return points(result.score) if result.status in ("passed", "failed") else result.status.replace("_", " ")
+
+
+def heading_of(example: Counterexample) -> str:
+    return "Smallest failing input" + " (too long to show in full; --json has all of it)" * (
+        not example.complete
+    )
+
+
+def located(result: Result) -> str:
+    """The result's message, with its line if it is about one."""
+    return f"{result.location}: {result.message}" if result.location and not result.cases else result.message
+
+
+def explanation(result: Result) -> str:
+    """Why a result is not a pass, in plain text."""
+    lines = [located(result)] if result.message else []
+    if example := result.counterexample:
+        lines += [
+            f"{heading_of(example)}:",
+            *(f"    {line}" for line in example.call.split("\n")),
+            example.reason,
+        ]
+        for row in example.rows:
+            expected, got = ("".join(text for text, _ in pieces) for pieces in (row.expected, row.got))
+            lines += [] if row.right else [f"    {row.name}: expected {expected}, got {got}"]
+        lines += [f"    {place}: {place.source}" for place in example.traceback]
+    elif result.cases:
+        lines += [f"{case.name}: {case.reason}" for case in result.cases if not case.ok]
+    lines += [f"Hint: {hint}" for hint in result.hints] + [f"Note: {note}" for note in result.notes]
+    return printable("\n".join(lines))
+
+
+def by_student(results: list[Result]) -> list[list[Result]]:
+    """Each student's results. Names need not be unique, so this goes by position."""
+    problems = len({result.problem for result in results})
+    return [results[start : start + problems] for start in range(0, len(results), problems)]
+
+
+def total_of(results: list[Result]) -> float | None:
+    """None if any part was not graded, since a partial sum would pass for a grade."""
+    scores = [result.score for result in results]
+    return None if None in scores else round(sum(score or 0 for score in scores), 2)
+
+
+def by_behaviour(results: list[Result]) -> list[list[Result]]:
+    """Failed results that are wrong in the same way, the commonest first."""
+    groups: dict[tuple[str, str], list[Result]] = {}
+    for result in results:
+        if result.status == "failed":
+            groups.setdefault((result.problem, result.behaviour), []).append(result)
+    return sorted(groups.values(), key=len, reverse=True)

@@ -1,0 +1,83 @@
+"""What a worker is sent, and what it may say. Once student code has run, all that it says is untrusted."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from grader.suite import Brief
+
+MAX_TEXT = 2000
+MAX_FRAMES = 8
+Text = Annotated[str, Meta(max_length=2 * MAX_TEXT)]
+# A file's name as the worker knows it, and a line.
+Spot = tuple[Text, Annotated[int, Meta(ge=0, le=10**8)]]
+
+
+class Message(Struct, frozen=True, tag=True, array_like=True):
+    pass
+
+
+class Job(Message, frozen=True):
+    brief: Brief
+    main: str
+    # A notebook's code cells by name, or nothing for a .py file.
+    cells: dict[str, str] | None
+    files: dict[str, bytes]
+    # Top-level statements that stopped an earlier worker, by index. -1 is the early import of libraries.
+    skip: list[int]
+
+
+class Calls(Message, frozen=True):
+    inputs: list[bytes]
+
+
+class Unconfined(Message, frozen=True):
+    """Only ever the first reply: the sandbox could not be set up or proved."""
+
+    reason: str
+
+
+class Rejected(Message, frozen=True):
+    """There is no function to call, or it breaks the problem's rules."""
+
+    reason: Text
+    spot: Spot | None = None
+
+
+class Parsed(Message, frozen=True):
+    """The last reply before any student code runs."""
+
+
+class Step(Message, frozen=True):
+    index: int
+    spot: Spot
+
+
+class Skipped(Message, frozen=True):
+    reason: Text
+    spot: Spot
+
+
+class Ready(Message, frozen=True):
+    spot: Spot | None
+
+
+class Returned(Message, frozen=True):
+    value: bytes
+    printed: Text
+
+
+class Raised(Message, frozen=True):
+    kinds: Annotated[tuple[Text, ...], Meta(min_length=1, max_length=MAX_FRAMES * 2)]
+    message: Text
+    frames: Annotated[list[Spot], Meta(max_length=MAX_FRAMES)]
+    printed: Text
+    # The failed top-level line that should have defined a missing name.
+    cause: Spot | None
+
+
+class Oversized(Message, frozen=True):
+    reason: Text
+
+
+Reply = Unconfined | Rejected | Parsed | Step | Skipped | Ready | Returned | Raised | Oversized

@@ -1,0 +1,110 @@
+"""A worker's life: load one submission, then answer calls until it is ended."""
+
+import faulthandler
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable
+from typing import IO, Any
+
+from msgspec import msgpack
+
+from grader.arrays import unpack_arguments
+from grader.calling import as_answer, entry_point
+from grader.framing import frame, read_frame
+from grader.sandbox import messages, parsing, rules
+from grader.sandbox.capture import Capture
+from grader.sandbox.loader import Loader
+from grader.values import TooBig, clean, pack_answer
+
+_encode = msgpack.Encoder().encode
+_decode_job = msgpack.Decoder(messages.Job).decode
+_decode_calls = msgpack.Decoder(messages.Calls).decode
+
+
+def serve(requests: IO[bytes], replies: int) -> None:
+    """The current folder is the scratch folder, and the standard streams lead nowhere."""
+    write = os.write
+
+    def send(message: messages.Message) -> None:
+        data = frame(_encode(message))
+        while data:
+            data = data[write(replies, data) :]
+
+    # On a crash or a time-out, the stack goes where a reply would have.
+    faulthandler.enable(replies)
+    if hasattr(faulthandler, "register"):
+        faulthandler.register(signal.SIGTERM, replies, chain=True)
+    os.environ.update(dict.fromkeys(("HOME", "TMPDIR"), os.getcwd()))
+    sys.dont_write_bytecode = True
+    warnings.simplefilter("ignore")
+    output = Capture()
+    job = _decode_job(read_frame(requests))
+    try:
+        program = parsing.parse(job)
+    except parsing.Unparsable as error:
+        return send(messages.Rejected(clean(error.reason[:300]), error.spot))
+    if rejected := rules.rejection(job, program):
+        return send(rejected)
+    send(messages.Parsed())
+    loader = Loader(job, program, send)
+    loader.run()
+    functions = loader.functions()
+    if isinstance(functions, messages.Rejected):
+        return send(functions)
+    function = entry_point(functions, job.brief.driver)
+    output.take()
+    send(messages.Ready(loader.place_of(job.brief.functions[0])))
+    while request := read_frame(requests):
+        for arguments in _decode_calls(request).inputs:
+            send(_call(function, unpack_arguments(arguments), loader, output))
+    return None
+
+
+def _call(
+    function: Callable[..., Any], arguments: list[Any], loader: Loader, output: Capture
+) -> messages.Message:
+    try:
+        return messages.Returned(pack_answer(function(*arguments), room=loader.job.brief.room), output.take())
+    except TooBig as error:
+        output.take()
+        return messages.Oversized(str(error))
+    except BaseException as error:
+        kinds = tuple(clean(kind[:100]) for kind in as_answer(error).kinds[: messages.MAX_FRAMES * 2])
+        return messages.Raised(
+            kinds, loader.message(error), loader.frames(error), output.take(), loader.cause(error)
+        )
+
+
+def rehearse() -> None:
+    """Does once, before any fork, the set-up that libraries put off until first use."""
+    import numpy
+
+    square = numpy.ones((2, 2))
+    pack_answer((numpy.round(square @ square[0], 1), numpy.mean(square)))
+    parsing.parse(messages.Job(None, "", None, {"": b"pass"}, []))  # type: ignore[arg-type]
+
+
+def main() -> None:
+    """A worker with no sandbox, in an interpreter of its own."""
+    import threading
+
+    given, replies = os.dup(0), os.dup(1)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in range(3):
+        os.dup2(nothing, descriptor)
+    reading, writing = os.pipe()
+
+    def relay() -> None:
+        """Ends this process when the grader goes, even in the middle of an endless loop."""
+        with open(writing, "wb") as sink:
+            while data := os.read(given, 1 << 20):
+                sink.write(data)
+                sink.flush()
+            os._exit(1)
+
+    threading.Thread(target=relay, daemon=True).start()
+    with open(reading, "rb") as requests:
+        serve(requests, replies)
+    os._exit(0)

@@ -1,0 +1,1 @@
+"""Files to Submissions, without running any of them."""

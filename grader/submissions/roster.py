@@ -1,0 +1,159 @@
+"""Who handed in what: files, folders and LMS downloads as one entry for each student."""
+
+import os
+import re
+import stat
+from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
+
+from grader.errors import GradeError
+from grader.submissions.listing import File, Listing, list_folder, list_zip, of_file
+from grader.values import clean
+
+_CANVAS = re.compile(
+    r"(?:(?:late_)?anon_(?P<anonymous>[a-z0-9]+)|(?P<name>\w*?)(?:_late)?_(?P<id>\d+))"
+    r"_(?:\d{3,}_(?P<file>.+)|(?P<text>(?:text|link)\.html))",
+    re.IGNORECASE,
+)
+_CANVAS_REPEAT = re.compile(r"-(\d|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
+_MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_?/|_|$)(?P<file>.*)")
+# Some releases leave out the plugin's name, and a folder is then known by the space in the person's.
+_MOODLE_SHORT = re.compile(r"(?P<name>[^/_]+ [^/_]+|Participant)_(?P<id>\d+)_?/(?P<file>.*)")
+_GRADESCOPE = "submission_metadata.yml"
+# Beside the students' files in a class folder, only these can be someone's work.
+_WORK = (".py", ".ipynb", ".zip", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".txt", ".rar", ".7z")
+_NOT_STUDENTS = ("readme", "requirements", "license", "__init__")
+
+
+class Entry(Struct):
+    """All that one student handed in. `lone` files are graded without their neighbours."""
+
+    student: str
+    student_id: str
+    path: str
+    files: Listing
+    lone: bool = False
+    # Where to tell a person to find each file, if not at `path`/name.
+    shown: dict[str, str] = {}
+
+    def where(self, name: str) -> str:
+        return self.shown.get(name) or os.path.normpath(os.path.join(self.path, name))
+
+
+def read_roster(paths: list[Path], *, one_student: bool) -> list[Entry]:
+    entries = []
+    for path in dict.fromkeys(paths):
+        if not path.exists():
+            raise GradeError(f"there is no submission at {path}")
+        shown, real = clean(str(path)), os.path.realpath(path)
+        if not path.is_dir() and path.suffix.lower() != ".zip":
+            details = os.stat(real)
+            if not stat.S_ISREG(details.st_mode):
+                raise GradeError(f"{path} is not an ordinary file")
+            name = clean(path.name)
+            entries.append(
+                Entry(
+                    clean(path.stem), "", shown, {name: of_file(real, details.st_size)}, True, {name: shown}
+                )
+            )
+            continue
+        listing = list_folder(path) if path.is_dir() else list_zip(real, shown, real)
+        if one_student:
+            student = os.path.basename(os.path.abspath(path)) if path.is_dir() else path.stem
+            entries.append(Entry(clean(student), "", shown, listing))
+        elif found := _students(shown, listing, zipped=not path.is_dir()):
+            entries += found
+        else:
+            raise GradeError(f"{path} holds no submissions")
+    return entries
+
+
+def _inside(listing: Listing, folder: str) -> Listing:
+    return {
+        name.removeprefix(folder): file
+        for name, file in listing.items()
+        if name.startswith(folder) and name != folder
+    }
+
+
+def _students(path: str, listing: Listing, *, zipped: bool) -> list[Entry]:
+    metadata = [name for name in listing if PurePosixPath(name).name == _GRADESCOPE]
+    if (
+        metadata
+        and (folder := min(metadata, key=len).removesuffix(_GRADESCOPE)).count("/")
+        <= (9 if zipped else 0) + 1
+    ):
+        inside = _inside(listing, folder)
+        if any(name.startswith("submission_") and "/" in name for name in inside):
+            return _gradescope(os.path.join(path, folder), inside)
+    tops = {name.partition("/")[0] for name in listing}
+    if (
+        zipped
+        and len(tops) == 1
+        and all("/" in name for name in listing)
+        and not _moodle(next(iter(listing)))
+    ):
+        folder = tops.pop() + "/"  # what zipping a folder gives
+        return _students(os.path.join(path, folder), _inside(listing, folder), zipped=False)
+    entries: dict[tuple[str, str], Entry] = {}
+    for name, file in listing.items():
+        top, slash, rest = name.partition("/")
+        stem, suffix = os.path.splitext(top)
+        if moodle := _moodle(name):
+            entry, own = Entry(moodle["name"], moodle["id"], os.path.join(path, top), {}), moodle["file"]
+        elif not slash and (canvas := _CANVAS.fullmatch(name)):
+            anonymous = canvas["anonymous"]
+            student = f"anon_{anonymous}" if anonymous else canvas["name"] or canvas["id"]
+            entry, own = (
+                Entry(student, canvas["id"] or "", os.path.join(path, top), {}),
+                canvas["file"] or canvas["text"],
+            )
+            own = _CANVAS_REPEAT.sub("", own)
+        elif slash or (file.problem and not suffix):
+            entry, own = Entry(top, "", os.path.join(path, top), {}), rest if slash else top
+        elif suffix.lower() in _WORK and stem.lower() not in _NOT_STUDENTS:
+            entry, own = Entry(stem, "", os.path.join(path, top), {}, lone=suffix.lower() != ".zip"), name
+        else:
+            continue
+        first = entries.setdefault(
+            ("id", entry.student_id) if entry.student_id else ("name", entry.student), entry
+        )
+        first.lone &= entry.lone
+        if own:
+            own = own if own not in first.files else name.replace("/", "_")
+            first.files[own], first.shown[own] = file, os.path.join(path, name)
+    return list(entries.values())
+
+
+def _moodle(name: str) -> re.Match[str] | None:
+    return _MOODLE.fullmatch(name) or _MOODLE_SHORT.fullmatch(name)
+
+
+def _gradescope(path: str, listing: Listing) -> list[Entry]:
+    """Each member of a group gets a row of their own."""
+    import yaml
+
+    folders: dict[str, dict[str, File]] = {}
+    for name, file in listing.items():
+        top, slash, rest = name.partition("/")
+        if slash:
+            folders.setdefault(top, {}).update({rest: file} if rest else {})
+    try:
+        # The base loader reads every value as text, so an id keeps its leading zeros.
+        metadata = yaml.load(listing[_GRADESCOPE].read(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        people = {folder: details[":submitters"] for folder, details in metadata.items()}
+        return [
+            Entry(
+                person.get(":name") or folder,
+                person.get(":sid") or person.get(":email") or "",
+                os.path.join(path, folder),
+                folders.get(folder, {}),
+            )
+            for folder in {**people, **folders}
+            for person in people.get(folder) or [{}]
+        ]
+    except (yaml.YAMLError, AttributeError, LookupError, TypeError) as error:
+        raise GradeError(
+            f"{os.path.join(path, _GRADESCOPE)} is not as Gradescope writes it: {error}"
+        ) from None

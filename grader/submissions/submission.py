@@ -1,0 +1,88 @@
+"""One student's code for one problem, held in memory."""
+
+import hashlib
+import re
+
+import msgspec
+from msgspec import Struct
+
+MAX_CODE_BYTES = 1_000_000
+# Stored outputs make a notebook far larger than its code.
+MAX_NOTEBOOK_BYTES = 50_000_000
+
+_NOT_PYTHON = {
+    b"%PDF": "a PDF, not Python code",
+    b"PK\x03\x04": "a zip or Word file, not Python code",
+    b"\xd0\xcf\x11\xe0": "a Word file, not Python code",
+    b"{\\rtf": "rich text; save it as plain text",
+    b"\xff\xfe": "saved as UTF-16, which Python cannot run; save it as UTF-8",
+    b"\xfe\xff": "saved as UTF-16, which Python cannot run; save it as UTF-8",
+    b"<!DOCTYPE": "a web page, not Python code",
+}
+
+
+class Unreadable(Exception):
+    """The student's file holds no code that could be run. The message says why."""
+
+
+class Submission(Struct, frozen=True):
+    main: str
+    # The code cells of a notebook, by name; None for a .py file.
+    cells: dict[str, str] | None
+    files: dict[str, bytes]
+    is_folder: bool = False
+    # Where it was read from, which its own code must not be able to reach: classmates are there too.
+    origins: list[str] = []
+
+    @property
+    def code_size(self) -> int:
+        return len(self.files[self.main]) if self.cells is None else sum(map(len, self.cells.values()))
+
+    def hash(self) -> str:
+        """Of a lone script, the SHA-256 of the file."""
+        if self.cells is None and len(self.files) == 1:
+            return hashlib.sha256(self.files[self.main]).hexdigest()
+        return hashlib.sha256(msgspec.msgpack.encode((self.cells, sorted(self.files.items())))).hexdigest()
+
+    def line(self, name: str, number: int) -> tuple[str, str] | None:
+        """The file's true name and the line's text, if a worker's name for a file is one of the student's."""
+        cells = self.cells or {}
+        for known in (*cells, *self.files):
+            if name.replace("\\", "/") == known or name == known.encode("ascii", "backslashreplace").decode():
+                text = cells[known] if known in cells else self.files[known].decode("utf-8-sig", "replace")
+                return known, "".join(re.split(r"\r\n?|\n", text)[max(number - 1, 0) : number]).strip()[:300]
+        return None
+
+
+class _Cell(Struct):
+    cell_type: str
+    source: str | list[str] = ""
+
+
+class _Notebook(Struct):
+    cells: list[_Cell]
+
+
+def read_code(name: str, data: bytes) -> dict[str, str] | None:
+    """A notebook's code cells, or None for a script. Raises Unreadable if it is neither."""
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    for start, kind in _NOT_PYTHON.items():
+        if data.startswith(start):
+            raise Unreadable(f"{name} is {kind}")
+    if b"\0" in data:
+        raise Unreadable(f"{name} holds zero bytes, as UTF-16 or a binary file does; save it as UTF-8 text")
+    cells, size = None, len(data)
+    # People rename notebooks to .py, and scripts to .ipynb; what is inside decides.
+    if data.lstrip().startswith(b"{") and (name.lower().endswith(".ipynb") or b'"cell_type"' in data):
+        try:
+            notebook = msgspec.json.decode(data, type=_Notebook)
+        except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+            raise Unreadable(f"{name} is not a whole version 4 notebook ({error}); save it again") from None
+        sources = (
+            (number, "".join(c.source)) for number, c in enumerate(notebook.cells, 1) if c.cell_type == "code"
+        )
+        cells = {f"cell {number}": re.sub(r"\r\n?", "\n", source) for number, source in sources}
+        size = sum(map(len, cells.values()))
+    if size > MAX_CODE_BYTES:
+        raise Unreadable(f"{name} has more than {MAX_CODE_BYTES:,} bytes of code, which is the limit")
+    return cells
