@@ -1,6 +1,6 @@
 """The whole job as one call."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from threading import Event
@@ -16,7 +16,7 @@ from grader.submissions.roster import read_roster
 
 
 def grade(
-    spec: str | PathLike[str],
+    spec: str | PathLike[str] | Sequence[str | PathLike[str]],
     *submissions: str | PathLike[str],
     seed: int = 0,
     one_student: bool = False,
@@ -39,7 +39,7 @@ def grade(
     try:
         if not cluster:
             host.warm_up()
-        paths = exercise.find_specs(Path(spec))
+        paths = exercise.find_specs(*([spec] if isinstance(spec, str | PathLike) else spec))
         entries = read_roster(list(map(Path, submissions)), one_student=one_student)
         course = load_course(paths, seed, jobs=jobs, only=list(problems))
         classroom = Classroom(course, entries, confined=sandbox)
@@ -60,12 +60,7 @@ def grade(
 
 
 def load_course(
-    paths: list[Path],
-    seed: int,
-    *,
-    jobs: int | None = None,
-    only: list[str] | None = None,
-    practice: bool = False,
+    paths: list[Path], seed: int, *, jobs: int | None = None, only: list[str] | None = None, practice: bool = False
 ) -> list[Exercise]:
     """Every suite, so that a bad spec is found before anyone is graded."""
     if not 0 <= seed < 2**63:
@@ -83,9 +78,7 @@ def load_course(
     by_id: dict[str, Path] = {}
     for path in paths:
         if (first := by_id.setdefault(loaded[path].suite.id, path)) != path:
-            raise GradeError(
-                f"{first} and {path} have the same id, {loaded[path].suite.id}; give one another `id`"
-            )
+            raise GradeError(f"{first} and {path} have the same id, {loaded[path].suite.id}; give one another `id`")
     for wanted in only or ():
         if wanted not in by_id:
             raise GradeError(f"there is no problem `{wanted}`; {mend(wanted, by_id)}")

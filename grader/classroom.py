@@ -102,17 +102,11 @@ class Classroom:
             raise
         except Exception as error:  # our fault is never a student's zero, nor the end of the class's run
             reason = (
-                str(error)
-                if isinstance(error, GradeError)
-                else f"a fault in grade: {type(error).__name__}: {error}"
+                str(error) if isinstance(error, GradeError) else f"a fault in grade: {type(error).__name__}: {error}"
             )
             result = bare_result(exercise, "not_graded", confined=self.confined, message=reason)
         return replace(
-            result,
-            student=entry.student,
-            student_id=entry.student_id,
-            submission=path,
-            notes=notes + result.notes,
+            result, student=entry.student, student_id=entry.student_id, submission=path, notes=notes + result.notes
         )
 
     def _graded(self, desk: Desk, exercise: Exercise, submission: Submission) -> Result:
@@ -120,9 +114,7 @@ class Classroom:
             return desk.grade(exercise, submission)
         # The reference matters beyond the suite, since it also checks and shrinks.
         problem = (exercise.suite_hash, sorted(exercise.sources.values()))
-        entry = cache.entry(
-            "results", problem, submission.hash(), submission.main, submission.is_folder, self.confined
-        )
+        entry = cache.entry("results", problem, submission.hash(), submission.main, submission.is_folder, self.confined)
         if stored := cache.read(entry):
             return msgspec.json.decode(stored, type=Result)
         result = desk.grade(exercise, submission)

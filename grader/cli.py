@@ -20,9 +20,7 @@ _OTHER_COMMANDS = """other commands, each with its own --help:
 exit status: 0 everything passed, 1 something did not, 2 something could not be graded"""
 
 
-def _parser(
-    name: str, description: str, *, runs_code: bool = False, seeded: bool = False
-) -> argparse.ArgumentParser:
+def _parser(name: str, description: str, *, runs_code: bool = False, seeded: bool = False) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog=f"grade {name}".strip(),
         description=description,
@@ -34,12 +32,8 @@ def _parser(
             "--seed", type=int, default=0, metavar="N", help="which generated inputs to use (default 0)"
         )
     if runs_code:
-        parser.add_argument(
-            "-j", "--jobs", type=int, metavar="N", help="how many at once (default: one for each core)"
-        )
-        parser.add_argument(
-            "--no-sandbox", action="store_true", help="run code that you trust without confinement"
-        )
+        parser.add_argument("-j", "--jobs", type=int, metavar="N", help="how many at once (default: one for each core)")
+        parser.add_argument("--no-sandbox", action="store_true", help="run code that you trust without confinement")
     return parser
 
 
@@ -50,27 +44,12 @@ def _grade(argv: list[str]) -> int:
     host = Host(confined="--no-sandbox" not in argv)
     host.warm_up()
     try:
-        parser = _parser(
-            "", "Grade Python submissions against a problem's reference.", runs_code=True, seeded=True
-        )
+        parser = _parser("", "Grade Python submissions against a problem's reference.", runs_code=True, seeded=True)
         add = parser.add_argument
         add("spec", metavar="SPEC", help="a YAML file, a folder of them, or a kit")
-        add(
-            "submissions",
-            metavar="SUBMISSION",
-            nargs="+",
-            help="a .py or .ipynb file, or a class as a folder or zip",
-        )
-        add(
-            "--one-student", action="store_true", help="each folder or zip is one student's work, not a class"
-        )
-        add(
-            "--problem",
-            action="append",
-            default=[],
-            metavar="ID",
-            help="grade only this problem (may be repeated)",
-        )
+        add("submissions", metavar="SUBMISSION", nargs="+", help="a .py or .ipynb file, or a class as a folder or zip")
+        add("--one-student", action="store_true", help="each folder or zip is one student's work, not a class")
+        add("--problem", action="append", default=[], metavar="ID", help="grade only this problem (may be repeated)")
         add("--json", metavar="PATH", help="write the results as JSON")
         add("--junit", metavar="PATH", help="write JUnit XML")
         add("--csv", metavar="PATH", help="write a gradebook")
@@ -92,9 +71,7 @@ def _grade(argv: list[str]) -> int:
         from grader.reports.outputs import Outputs
         from grader.result import exit_status
 
-        outputs = Outputs(
-            options.json, options.junit, options.csv, options.html, options.gradebook, options.column
-        )
+        outputs = Outputs(options.json, options.junit, options.csv, options.html, options.gradebook, options.column)
         with outputs.progress() as progress:
             results = grade(
                 options.spec,
@@ -116,10 +93,7 @@ def _grade(argv: list[str]) -> int:
 
 def _check(argv: list[str]) -> int:
     parser = _parser(
-        "check",
-        "Say whether problems are ready, and how strong their tests are.",
-        runs_code=True,
-        seeded=True,
+        "check", "Say whether problems are ready, and how strong their tests are.", runs_code=True, seeded=True
     )
     parser.add_argument("specs", metavar="SPEC", nargs="+", help="a YAML file or a folder of them")
     options = parser.parse_intermixed_args(argv)
@@ -141,12 +115,8 @@ def _show(argv: list[str]) -> int:
 
 def _new(argv: list[str]) -> int:
     parser = _parser("new", "Write a spec to edit: for your solution, or else with a small example.")
-    parser.add_argument(
-        "path", metavar="PATH", nargs="?", help="the spec to write, or a solution to write one beside"
-    )
-    parser.add_argument(
-        "--from", dest="solution", metavar="FILE", help="your solution, which becomes the reference"
-    )
+    parser.add_argument("path", metavar="PATH", nargs="?", help="the spec to write, or a solution to write one beside")
+    parser.add_argument("--from", dest="solution", metavar="FILE", help="your solution, which becomes the reference")
     parser.add_argument("--function", metavar="NAME", help="which of its functions is the exercise")
     options = parser.parse_args(argv)
     from grader.authoring.new import new
@@ -156,14 +126,10 @@ def _new(argv: list[str]) -> int:
 
 
 def _kit(argv: list[str]) -> int:
-    parser = _parser(
-        "kit", "Write a template repository for students, or a platform's autograder.", seeded=True
-    )
+    parser = _parser("kit", "Write a template repository for students, or a platform's autograder.", seeded=True)
     parser.add_argument("specs", metavar="SPEC", nargs="+", help="a YAML file or a folder of them")
     parser.add_argument("--out", metavar="DIR", required=True, help="the folder to write")
-    parser.add_argument(
-        "--for", dest="platform", choices=["students", "gradescope", "classroom50"], default="students"
-    )
+    parser.add_argument("--for", dest="platform", choices=["students", "gradescope", "classroom50"], default="students")
     options = parser.parse_intermixed_args(argv)
     from grader.kits.kit import make_kit
 

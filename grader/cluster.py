@@ -4,14 +4,14 @@ import os
 import tempfile
 import threading
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader import cache
 from grader.errors import GradeError
-from grader.exercise import Exercise
+from grader.exercise import Exercise, portable
 from grader.grading import Grader
 from grader.result import Result
 from grader.sandbox.host import Host, Unavailable
@@ -37,11 +37,9 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise GradeError(
-                '--cluster needs Dask: in the grader\'s folder, run pip install ".[cluster]"'
-            ) from None
+            raise GradeError('--cluster needs Dask: in the grader\'s folder, run pip install ".[cluster]"') from None
         try:
-            self.client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+            self.client = cast(Any, Client)(address, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
             raise GradeError(f"there is no Dask scheduler at {address}: {error}") from None
         self.confined = confined
@@ -49,9 +47,7 @@ class Cluster:
         # Several tasks for each thread, so that none waits for the network between two.
         self.slots = min(256, 4 * sum(self.client.nthreads().values()))
         # As tasks, not scattered data, so that the scheduler can make them again when a worker is lost.
-        self.parcels = {
-            each.suite_hash: self.client.submit(_same, _parcel(each), pure=False) for each in course
-        }
+        self.parcels = {each.suite_hash: self.client.submit(_same, _parcel(each), pure=False) for each in course}
 
     def _wait_for_workers(self) -> None:
         try:
@@ -60,9 +56,7 @@ class Cluster:
             raise Unavailable(f"the Dask scheduler has had no workers for {WAIT_SECONDS} s") from None
 
     def grade(self, exercise: Exercise, submission: Submission) -> Result:
-        future = self.client.submit(
-            _grade, self.parcels[exercise.suite_hash], submission, self.confined, pure=False
-        )
+        future = self.client.submit(_grade, self.parcels[exercise.suite_hash], submission, self.confined, pure=False)
         while True:
             try:
                 return future.result(timeout=WAIT_SECONDS)  # type: ignore[no-any-return]
@@ -86,9 +80,8 @@ def _same(parcel: Parcel) -> Parcel:
 def _parcel(exercise: Exercise) -> Parcel:
     if exercise.spec is None:
         return Parcel(exercise, None, {}, cache.code_hash())
-    top = os.path.commonpath([os.path.dirname(path) for path in exercise.sources])
-    files = {os.path.relpath(path, top): Path(path).read_bytes() for path in exercise.sources}
-    return Parcel(exercise, os.path.relpath(exercise.spec, top), files, cache.code_hash())
+    (spec,), files = portable([exercise])
+    return Parcel(exercise, spec, files, cache.code_hash())
 
 
 class _Station:

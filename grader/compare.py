@@ -13,9 +13,9 @@ from msgspec import Struct
 
 from grader.values import Opaque, Raises, is_number
 
-# Beyond half a unit in the last decimal: a thousandth of a unit and 16 ulps, for the order of additions.
+# Beyond half a unit in the last decimal: a thousandth of a unit and 256 ulps, for the order of additions.
 SLACK_UNITS = 0.501
-SLACK_RELATIVE = 16 * 2.0**-52
+SLACK_RELATIVE = 256 * 2.0**-52
 # Runs of the reference that differ by more than this show an input on which right programs disagree.
 NOISE_UNITS = 0.01
 NOISE_RELATIVE = 1e-11

@@ -35,9 +35,7 @@ def used_names(statement: ast.stmt) -> set[str]:
     """The global names that a statement reads. The compiler knows which names are local."""
 
     def read(code: CodeType) -> Iterator[str]:
-        yield from (
-            step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")
-        )
+        yield from (step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
                 yield from read(constant)

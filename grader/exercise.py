@@ -33,26 +33,23 @@ class Exercise(Struct, frozen=True):
 
 def natural(text: str) -> list[tuple[int, str]]:
     """Sorts 3 before 128."""
-    return [
-        (int(part), "") if part.isdecimal() else (-1, part.casefold())
-        for part in re.split(r"(\d{1,18})", text)
-    ]
+    return [(int(part), "") if part.isdecimal() else (-1, part.casefold()) for part in re.split(r"(\d{1,18})", text)]
 
 
-def find_specs(path: Path) -> list[Path]:
+def find_specs(*paths: str | os.PathLike[str]) -> list[Path]:
     """The spec files, or a kit's suite files."""
+    return list(dict.fromkeys(found for path in paths for found in _specs_at(Path(path))))
+
+
+def _specs_at(path: Path) -> list[Path]:
     if not path.exists():
         raise GradeError(f"there is no spec at {path}")
     if not path.is_dir():
         if path.suffix in (".py", ".ipynb", ".zip"):
-            raise GradeError(
-                f"{path} is not a spec; the spec comes first, as in `grade problems/1.yaml solution.py`"
-            )
+            raise GradeError(f"{path} is not a spec; the spec comes first, as in `grade problems/1.yaml solution.py`")
         return [path]
     found = list((path / KIT_FOLDER).glob(f"*{KIT_SUFFIX}")) or [
-        file
-        for file in path.iterdir()
-        if file.suffix.lower() in (".yaml", ".yml") and not file.name.startswith(".")
+        file for file in path.iterdir() if file.suffix.lower() in (".yaml", ".yml") and not file.name.startswith(".")
     ]
     if not found:
         raise GradeError(f"{path} holds no .yaml specs and is not a kit")
@@ -75,6 +72,17 @@ def load(path: Path, seed: int, *, practice: bool = False) -> Exercise:
         cache.write(entry, msgpack.encode(built))
     secrets = list(map(os.path.realpath, built.sources))
     return Exercise(*suites.loads(built.suite, name=str(entry)), path, built.sources, secrets, built.dropped)
+
+
+def portable(course: list[Exercise]) -> tuple[list[str], dict[str, bytes]]:
+    """The specs' names and every file behind them, by their paths below the folder that holds them all."""
+    sources = [path for exercise in course for path in exercise.sources]
+    top = os.path.commonpath(list(map(os.path.dirname, sources)))
+
+    def name(path: str | Path) -> str:
+        return Path(os.path.relpath(path, top)).as_posix()
+
+    return [name(each.spec) for each in course if each.spec], {name(p): Path(p).read_bytes() for p in sources}
 
 
 def _hash(path: str) -> str | None:

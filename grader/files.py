@@ -2,6 +2,8 @@ import os
 import threading
 from pathlib import Path
 
+from grader.errors import GradeError
+
 
 def write_whole(path: Path, data: bytes, *, mode: int = 0o666) -> None:
     """Writes the file whole or not at all."""
@@ -20,3 +22,9 @@ def write_whole(path: Path, data: bytes, *, mode: int = 0o666) -> None:
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+
+
+def write_new(path: Path, data: bytes) -> None:
+    if os.path.lexists(path):
+        raise GradeError(f"{path} already exists, and is left as it is; give another name")
+    write_whole(path, data)

@@ -50,10 +50,7 @@ class Grader:
     def __init__(self, host: Host, course: list[Exercise]) -> None:
         self.host = host
         # Only what lies under a library folder needs naming; all else is out of reach anyway.
-        self._folders = [
-            os.path.realpath(cache_folder()),
-            *(path for each in course for path in each.secrets),
-        ]
+        self._folders = [os.path.realpath(cache_folder()), *(path for each in course for path in each.secrets)]
         self._oracles: dict[Path, Oracle] = {}
 
     def runner(self, exercise: Exercise, submission: Submission) -> Runner:
@@ -62,9 +59,7 @@ class Grader:
     def oracle(self, exercise: Exercise) -> Oracle | None:
         if exercise.spec is None:
             return None
-        oracle = self._oracles[exercise.spec] = self._oracles.pop(exercise.spec, None) or Oracle(
-            exercise.spec
-        )
+        oracle = self._oracles[exercise.spec] = self._oracles.pop(exercise.spec, Oracle(exercise.spec))
         if len(self._oracles) > MAX_ORACLES:
             self._oracles.pop(next(iter(self._oracles))).close()
         return oracle
@@ -111,9 +106,7 @@ class Grader:
             message=""
             if earns or not any(case.passed for case in cases)
             else "one answer for every input earns no points",
-            location=example.traceback[-1]
-            if example and example.traceback
-            else explainer.locate(runner.definition),
+            location=example.traceback[-1] if example and example.traceback else explainer.locate(runner.definition),
             cases=cases,
             counterexample=example,
             hints=remarks,
@@ -134,23 +127,13 @@ def _cases(
     def named(case: Case, outcome: Outcome, kind: Any, explain: Any) -> CaseResult:
         reason = "" if outcome.passed else explain(outcome)
         return CaseResult(
-            case.name,
-            kind,
-            int(outcome.passed),
-            1,
-            case.points * (outcome.passed and earns),
-            case.points,
-            reason,
+            case.name, kind, int(outcome.passed), 1, case.points * (outcome.passed and earns), case.points, reason
         )
 
     cases = [named(case, outcome, "public", explainer.reason) for case, outcome in zip(suite.public, public)]
     cases += [named(case, outcome, "hidden", hidden_reason) for case, outcome in zip(suite.hidden, hidden)]
     if generated:
-        passed, total, points = (
-            sum(outcome.passed for outcome in generated),
-            len(generated),
-            suite.generated_points,
-        )
+        passed, total, points = (sum(outcome.passed for outcome in generated), len(generated), suite.generated_points)
         earned = score.generated_score(points, passed, total) * earns
         reason = f"{total - passed} of {total} fail" * (passed < total)
         cases.append(CaseResult("generated inputs", "generated", passed, total, earned, points, reason))
@@ -163,10 +146,7 @@ def _behaviour(remarks: list[str], outcomes: list[Outcome]) -> str:
     failing = [outcome for outcome in outcomes if not outcome.passed]
     if all(getattr(outcome.reply, "timed_out", False) for outcome in failing[:2]):
         return "Runs out of time."
-    if (
-        len(kinds := {getattr(outcome.reply, "kinds", ("",))[0] for outcome in failing}) == 1
-        and "" not in kinds
-    ):
+    if len(kinds := {getattr(outcome.reply, "kinds", ("",))[0] for outcome in failing}) == 1 and "" not in kinds:
         return f"Raises {kinds.pop()} on {len(failing)} of {len(outcomes)} inputs."
     pattern = zlib.crc32(bytes(outcome.passed for outcome in outcomes))
     return f"Wrong on {len(failing)} of {len(outcomes)} inputs (pattern {pattern % 0x10000:04x})."

@@ -42,9 +42,7 @@ def libraries() -> list[str]:
     return list(dict.fromkeys(os.path.realpath(entry) for entry in chosen if os.path.isdir(entry)))
 
 
-def launch(
-    module: str, *, environment: dict[str, str] | None = None, **streams: Any
-) -> subprocess.Popen[bytes]:
+def launch(module: str, *, environment: dict[str, str] | None = None, **streams: Any) -> subprocess.Popen[bytes]:
     kept = {name: os.environ[name] for name in _KEPT if name in os.environ}
     flags = "-SsB" if sys.dont_write_bytecode else "-Ss"
     return subprocess.Popen(

@@ -8,7 +8,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Mapping, Set
 from decimal import Decimal
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 from msgspec import Struct
@@ -81,10 +81,9 @@ class _Packer:
         if isinstance(value, Set):
             self.spend(len(value))
             return Ext(_SET, _encode(sorted((self.key(item, depth + 1) for item in value), key=repr)))
-        if isinstance(value, Integral):
-            return self.integer(int(value))
         if isinstance(value, (Real, Decimal)):
-            return self.integer(int(value)) if _is_whole(value) else float(value)
+            number: Any = value
+            return self.integer(int(number)) if _is_whole(number) else float(number)
         if kind is Raises:
             return Ext(_RAISES, _encode(value.kinds))
         if self.keep_types:
@@ -136,7 +135,7 @@ class _Key:
 
 
 def _is_whole(value: Any) -> bool:
-    return math.isfinite(value) and value == int(value)
+    return value == value and abs(value) != math.inf and value == int(value)  # type: ignore[no-any-return]
 
 
 def clean(text: str) -> str:

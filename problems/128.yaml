@@ -13,7 +13,7 @@ statement: |
   Return `(weights, y_pred)`, of lengths d and N. Predict from the final weights before any rounding,
   then round every element to 6 decimals. Arrays arrive as Python lists, and λ ≥ 0.
 
-  Adapted from <https://datacrack.app/solve/128-lasso-regression-l1-regularization>.
+  Adapted from https://datacrack.app/solve/128-lasso-regression-l1-regularization.
 starter: |
   import numpy as np
 

@@ -9,7 +9,7 @@ statement: |
   Return `(base_loss, penalty, total_loss)`. Add the two parts before any rounding, then round each
   of the three to 6 decimals. Arrays arrive as Python lists, and λ ≥ 0.
 
-  Adapted from <https://datacrack.app/solve/129-regularized-loss-function>.
+  Adapted from https://datacrack.app/solve/129-regularized-loss-function.
 starter: |
   import numpy as np
 

@@ -7,7 +7,7 @@ statement: |
   Work out the gradients of this loss with respect to `w` and `b`, and return `(dw, db)`: an array
   of length d and a float. Do not round. The arguments are NumPy arrays, of integers or of floats.
 
-  Adapted from <https://datacrack.app/solve/3-gradients-in-linear-regression>. **That page has a
+  Adapted from https://datacrack.app/solve/3-gradients-in-linear-regression. **That page has a
   misprint:** it gives `([-10, -14], -4)` for the worked example, and the right answer is
   `([6.0, 8.0], 2.0)`.
 starter: |

@@ -13,7 +13,7 @@ from grader.oracle.client import Oracle
 from grader.result import Counterexample
 from grader.sandbox.messages import Raised, Returned
 from grader.sandbox.runner import NOT_RUN, Runner
-from grader.suite import Suite, Test
+from grader.suite import Brief, Suite, Test
 from grader.values import Raises, pack_answer, unpack
 
 # Up to this many numbers, a call is written out in full.
@@ -42,8 +42,7 @@ class Finder:
         # Later time-outs had less time, so only the first is sure to be one.
         slow = [each for each in failures if getattr(each.reply, "timed_out", False)]
         simplest = min(
-            failures if len(slow) < len(failures) else slow[:1],
-            key=lambda each: (each in slow, each.test.simplicity),
+            failures if len(slow) < len(failures) else slow[:1], key=lambda each: (each in slow, each.test.simplicity)
         )
         if simplest in slow:
             return Found(simplest)
@@ -55,11 +54,7 @@ class Finder:
         if self.oracle and again.answered and not again.test.by_hand:
             with suppress(GradeError):  # a larger counterexample is still one
                 shrunk = self.oracle.shrink(again.test, self._ask)
-                if (
-                    shrunk.test != again.test
-                    and not (small := self._fresh(shrunk.test)).passed
-                    and small.answered
-                ):
+                if shrunk.test != again.test and not (small := self._fresh(shrunk.test)).passed and small.answered:
                     return Found(small, shrunk.traits)
         return Found(again)
 
@@ -75,8 +70,7 @@ class Finder:
 
     def _stateful(self, failure: Outcome, outcomes: list[Outcome]) -> Found:
         earlier = sorted(
-            (each.test for each in outcomes),
-            key=lambda test: (test.sizes != failure.test.sizes, test.simplicity),
+            (each.test for each in outcomes), key=lambda test: (test.sizes != failure.test.sizes, test.simplicity)
         )
         small = [test for test in earlier if test.bulk <= PASTEABLE]
         for first in [failure.test, *small[1::3][: EARLIER_TRIES - 2], outcomes[0].test]:
@@ -85,22 +79,22 @@ class Finder:
         return Found(failure, stateful=True)
 
 
+def call_of(brief: Brief, arguments: list[str]) -> str:
+    if brief.driver:  # whose last line gives its name
+        return f"{brief.driver.rpartition(' = ')[2]}({', '.join(brief.functions + arguments)})"
+    return f"{brief.functions[0]}({', '.join(arguments)})"
+
+
 def describe(found: Found, suite: Suite, explainer: Explainer) -> Counterexample:
     outcome, brief = found.outcome, suite.brief
     arguments = dict(zip(brief.parameters, unpack(outcome.test.arguments)))
     complete = outcome.test.bulk <= PASTEABLE
     lines = [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in arguments.items()]
-    if brief.driver:
-        driver = brief.driver.rpartition(" = ")[2]
-        function, given = driver, brief.functions
-    else:
-        function, given = brief.functions[0], []
     if found.after:
-        first = [*given, *(literal(value) for value in unpack(found.after.arguments))]
-        lines.insert(0, f"{function}({', '.join(first)})  # an earlier call")
-    lines.append(f"{function}({', '.join(given + brief.parameters)})")
+        lines.insert(0, call_of(brief, list(map(literal, unpack(found.after.arguments)))) + "  # an earlier call")
     if brief.driver:
         lines.insert(0, brief.driver.rpartition("\n")[0] + "\n")
+    lines.append(call_of(brief, brief.parameters))
     reply = outcome.reply
     return Counterexample(
         arguments={name: as_json(value) for name, value in arguments.items()},

@@ -10,23 +10,10 @@ from grader.suite import Suite
 from grader.values import Raises, unpack
 
 MAX_NOTES = 4
-_LONE = (
-    "A lone file is graded without its neighbours. If it needs yours, grade their folder with --one-student."
-)
+_LONE = "A lone file is graded without its neighbours. If it needs yours, grade their folder with --one-student."
 _NEEDS_NEIGHBOUR = ("ModuleNotFoundError", "FileNotFoundError")
 # So often imported that they are surely not a student's own modules.
-_FAMILIAR = (
-    "matplotlib",
-    "seaborn",
-    "pandas",
-    "sklearn",
-    "scipy",
-    "google",
-    "torch",
-    "tensorflow",
-    "IPython",
-    "tqdm",
-)
+_FAMILIAR = ("matplotlib", "seaborn", "pandas", "sklearn", "scipy", "google", "torch", "tensorflow", "IPython", "tqdm")
 
 
 class Explainer:
@@ -44,13 +31,7 @@ class Explainer:
 
     def traceback(self, outcome: Outcome) -> list[Location]:
         reply = outcome.reply
-        spots = (
-            reply.frames
-            if isinstance(reply, Raised)
-            else reply.frames[::-1]
-            if isinstance(reply, Stopped)
-            else []
-        )
+        spots = reply.frames if isinstance(reply, Raised) else reply.frames[::-1] if isinstance(reply, Stopped) else []
         return [place for spot in list(dict.fromkeys(spots))[-4:] if (place := self.locate(spot))]
 
     def reason(self, outcome: Outcome) -> str:
@@ -59,11 +40,7 @@ class Explainer:
             case Stopped():
                 return reply.reason + "".join(f" at {place}" for place in self.traceback(outcome)[-1:])
             case Oversized():
-                return (
-                    reply.reason
-                    if "`" in reply.reason or "returns" in reply.reason
-                    else f"returns {reply.reason}"
-                )
+                return reply.reason if "`" in reply.reason or "returns" in reply.reason else f"returns {reply.reason}"
             case Raised():
                 return self._raised(outcome, reply)
             case Returned() if outcome.got is None and reply.printed:
@@ -81,12 +58,7 @@ class Explainer:
             text += f", where it should raise {expected.kinds[0]}"
         if cause := self.locate(reply.cause):
             why = next(
-                (
-                    f" ({note.reason.partition('; the st')[0]})"
-                    for note in self.skipped
-                    if note.spot == reply.cause
-                ),
-                "",
+                (f" ({note.reason.partition('; the st')[0]})" for note in self.skipped if note.spot == reply.cause), ""
             )
             text += f", because {cause} failed{why}"
         return text
@@ -99,9 +71,7 @@ class Explainer:
             for note in notes
             if not any(note.partition(": ")[2].partition(", so ")[0] == text for text in failures)
         ]
-        kept = fresh[:MAX_NOTES] + [f"and {len(fresh) - MAX_NOTES} more top-level failures"] * (
-            len(fresh) > MAX_NOTES
-        )
+        kept = fresh[:MAX_NOTES] + [f"and {len(fresh) - MAX_NOTES} more top-level failures"] * (len(fresh) > MAX_NOTES)
         lacking = [text for text in failures if any(kind in text for kind in _NEEDS_NEIGHBOUR)]
         own = any(not any(f"named '{name}" in text for name in _FAMILIAR) for text in lacking)
         return kept + [_LONE] * (own and not self.submission.is_folder)

@@ -36,9 +36,7 @@ def hints(suite: Suite, outcomes: list[Outcome], found: Found) -> list[str]:
     evidence = outcomes + [found.outcome] * (found.traits is not None)
     patterns, right_outputs = ([], []) if suite.has_checker else _by_output(suite, evidence)
     condition = None
-    if not any(outcome.reply == NOT_RUN for outcome in outcomes) and not any(
-        "float32" in each for each in patterns
-    ):
+    if not any(outcome.reply == NOT_RUN for outcome in outcomes) and not any("float32" in each for each in patterns):
         failed = sum(1 << index for index, outcome in enumerate(outcomes) if not outcome.passed)
         condition = when(suite, failed, (1 << len(outcomes)) - 1, found.traits)
         # Where nearly everything fails, a pattern says more than the few inputs on which it has no effect.
@@ -67,9 +65,7 @@ def _by_output(suite: Suite, outcomes: list[Outcome]) -> tuple[list[str], list[s
     failing = [(each, unpack(each.test.expected)) for each in returned if not each.passed]
     names = [f"`{name}`" for name in suite.outputs]
     if len(names) < 2 or any(
-        not isinstance(part, list) or len(part) != len(names)
-        for each, right in failing
-        for part in (each.got, right)
+        not isinstance(part, list) or len(part) != len(names) for each, right in failing for part in (each.got, right)
     ):
         remark = how([Sample(each.got, right, each.test.sizes) for each, right in failing], suite.decimals)
         subject = names[0] if len(names) == 1 else "your result"
@@ -102,13 +98,9 @@ def _swap(suite: Suite, returned: list[Outcome]) -> str | None:
     for order in list(permutations(range(len(names))))[1:]:
         if all(
             isinstance(each.got, list)
-            and compare.accepts(
-                [each.got[order.index(place)] for place in range(len(names))], *unpack(each.test.band)
-            )
+            and compare.accepts([each.got[order.index(place)] for place in range(len(names))], *unpack(each.test.band))
             for each in returned
         ):
             mine = ", ".join(names[place] for place in order)
-            return (
-                f"The values are right but in another order: you return ({mine}), not ({', '.join(names)})."
-            )
+            return f"The values are right but in another order: you return ({mine}), not ({', '.join(names)})."
     return None

@@ -26,9 +26,7 @@ class Sample:
         """(got, expected) for each number, if both are numbers in the same shape."""
         mine, right = leaves(self.got), leaves(self.expected)
         alike = (
-            len(mine) == len(right)
-            and shape(self.got) == shape(self.expected)
-            and not isinstance(self.got, dict | set)
+            len(mine) == len(right) and shape(self.got) == shape(self.expected) and not isinstance(self.got, dict | set)
         )
         if alike and right and all(is_number(number) and not abs(number) > 1e200 for number in mine + right):
             return list(zip(mine, right))
@@ -49,12 +47,7 @@ def how(samples: list[Sample], decimals: int) -> str | None:
     if len(finite) < len(samples):
         factor = _factor(finite, unit)
         return factor and f"{factor}, or is not a finite number"
-    return (
-        _rounding(finite, decimals)
-        or _factor(finite, unit)
-        or _offset(finite, unit)
-        or _precision(finite, unit)
-    )
+    return _rounding(finite, decimals) or _factor(finite, unit) or _offset(finite, unit) or _precision(finite, unit)
 
 
 def _of_form(samples: list[Sample], decimals: int) -> str | None:
@@ -62,9 +55,7 @@ def _of_form(samples: list[Sample], decimals: int) -> str | None:
         return compare.agrees(got, expected, decimals)
 
     def listwise(test: Callable[[list[Any], list[Any]], bool]) -> Callable[[Any, Any], bool]:
-        return lambda got, expected: (
-            isinstance(got, list) and isinstance(expected, list) and test(got, expected)
-        )
+        return lambda got, expected: isinstance(got, list) and isinstance(expected, list) and test(got, expected)
 
     def textwise(change: Callable[[str], Any]) -> Callable[[Any, Any], bool]:
         return lambda got, expected: (
@@ -79,32 +70,22 @@ def _of_form(samples: list[Sample], decimals: int) -> str | None:
         "has the right values, but as a column (n, 1) instead of a vector (n,)": listwise(
             lambda g, e: same(g, [[x] for x in e])
         ),
-        "has the right value, but wrapped in an extra list or axis": lambda got, expected: same(
-            got, [expected]
-        ),
-        "has the right value, but alone instead of in a list of one": lambda got, expected: same(
-            [got], expected
-        ),
+        "has the right value, but wrapped in an extra list or axis": lambda got, expected: same(got, [expected]),
+        "has the right value, but alone instead of in a list of one": lambda got, expected: same([got], expected),
         "is transposed": listwise(transposed),
         "is in reverse order": listwise(lambda g, e: same(g, e[::-1])),
-        "has the right items in another order": listwise(
-            lambda g, e: sorted(map(repr, g)) == sorted(map(repr, e))
-        ),
+        "has the right items in another order": listwise(lambda g, e: sorted(map(repr, g)) == sorted(map(repr, e))),
         "lacks its last item": listwise(lambda g, e: same(g, e[:-1])),
         "lacks its first item": listwise(lambda g, e: same(g, e[1:])),
         "has one item too many": listwise(lambda g, e: len(g) == len(e) + 1),
         "has too few items": listwise(lambda g, e: len(g) < len(e)),
         "differs only in capital letters": textwise(str.lower),
         "differs only in spaces": textwise(lambda text: "".join(text.split())),
-        "is the right number written as a string": lambda got, expected: (
-            is_number(expected) and got == str(expected)
-        ),
+        "is the right number written as a string": lambda got, expected: is_number(expected) and got == str(expected),
         "is True where it should be False": lambda got, expected: got is True and expected is False,
         "is False where it should be True": lambda got, expected: got is False and expected is True,
     }
-    return next(
-        (words for words, holds in forms.items() if all(holds(s.got, s.expected) for s in samples)), None
-    )
+    return next((words for words, holds in forms.items() if all(holds(s.got, s.expected) for s in samples)), None)
 
 
 def _fits(samples: list[Sample], holds: Callable[[float, float], bool]) -> bool:
@@ -196,11 +177,16 @@ def _offset(samples: list[Sample], unit: float) -> str | None:
         and _fits(samples, lambda a, b: abs(a - b - gap) < unit)
     ):
         return f"is {abs(gap)} too {'high' if gap > 0 else 'low'}"
-    if _fits(samples, lambda a, b: abs(a - abs(b)) < unit):
-        return "is positive where it should be negative"
     largest = max(abs(mine) for sample in samples for mine, _ in sample.pairs or ())
-    if _fits(samples, lambda a, b: abs(a - min(max(b, -largest), largest)) < unit):
-        return f"is cut off at ±{largest:g}"
+    changes: dict[str, Callable[[float], float]] = {
+        "is positive where it should be negative": abs,
+        f"is cut off at ±{largest:g}": lambda right: min(max(right, -largest), largest),
+    }
+    for words, change in changes.items():
+        # The change must be what makes each sample wrong, not merely fit one that is all but right.
+        matters = all(any(abs(change(b) - b) > 10 * unit for _, b in s.pairs or ()) for s in samples)
+        if matters and all(abs(a - change(b)) < unit for s in samples for a, b in s.pairs or ()):
+            return words
     return None
 
 
@@ -209,8 +195,7 @@ def _precision(samples: list[Sample], unit: float) -> str | None:
     if all(abs(mine - right) < 1.6 * unit + 1e-14 * abs(right) for mine, right in pairs):
         return "is off only in the last decimal; check where and how you round"
     errors = [
-        max(abs(mine - right) - 2 * unit for mine, right in each)
-        / max(unit, *(abs(right) for _, right in each))
+        max(abs(mine - right) - 2 * unit for mine, right in each) / max(unit, *(abs(right) for _, right in each))
         for sample in samples
         if (each := sample.pairs)
     ]
@@ -221,6 +206,5 @@ def _precision(samples: list[Sample], unit: float) -> str | None:
         if on_steps and any(mine % 1 for mine in coarse):
             return "holds float32 values, which keep only about 7 digits"
     if max(errors) < 1e-3:
-        digits = math.floor(-math.log10(max(*errors, 1e-12)))
-        return f"is close, right to about {digits} significant digits; something loses precision"
+        return "is very close but has lost precision, as with float32, early rounding or an added epsilon"
     return None

@@ -19,23 +19,16 @@ PLACES = 3
 def rows(suite: Suite, test: Test, got: Any) -> list[Row]:
     expected, (low, high) = unpack(test.expected), unpack(test.band)
     split = (
-        len(suite.outputs) > 1
-        and isinstance(expected, list)
-        and isinstance(got, list)
-        and len(got) == len(expected)
+        len(suite.outputs) > 1 and isinstance(expected, list) and isinstance(got, list) and len(got) == len(expected)
     )
     found = []
     for output in [(index,) for index in range(len(expected))] if split else [()]:
-        wrong = list(
-            islice(compare.differences(at(got, output), at(low, output), at(high, output), output), WHOLE + 1)
-        )
+        wrong = list(islice(compare.differences(at(got, output), at(low, output), at(high, output), output), WHOLE + 1))
         marked = {difference.place for difference in wrong}
         small = len(leaves(at(expected, output))) <= WHOLE
         if any(difference.structural for difference in wrong) and len(wrong) > 1:
             marked = {output}
-        for place in (
-            [output] if small or not wrong or output in marked else [each.place for each in wrong[:PLACES]]
-        ):
+        for place in [output] if small or not wrong or output in marked else [each.place for each in wrong[:PLACES]]:
             right = _pieces(at(expected, place), place, marked, suite.decimals)
             mine = _pieces(at(got, place), place, marked, None if wrong else suite.decimals)
             found.append(Row(part_name(suite.outputs, place), right, mine, not wrong))

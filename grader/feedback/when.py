@@ -7,8 +7,10 @@ from grader.suite import Suite
 
 MIN_FAILURES = 3
 MIN_PASSES_OUTSIDE = 8
-# Of the inputs that meet the condition, at least this share must fail, or it explains too little.
-MIN_PRECISION = 0.5
+# Of the inputs that meet a condition, so many must fail, or it explains too little; fewer for a rare one.
+MIN_PRECISION, MIN_PRECISION_IF_RARE, RARE = 0.55, 0.25, 0.25
+# A condition that nearly every input meets tells a student nothing.
+MAX_SHARE = 0.87
 # How likely it may be that some condition or other would fit by luck.
 LUCK = 1e-3
 
@@ -29,24 +31,21 @@ def when(suite: Suite, failed: int, judged: int, also_failing: list[str] | None)
     # A condition on the input is more use than one on the answer, unless that one is much sharper.
     trait = min(fitting, key=lambda each: fitting[each].bit_count() * (1.3 if "the right" in each else 1))
     words, bits, tries = trait, fitting[trait], len(members)
-    if failures < 0.8 * bits.bit_count() and len(fitting) > 1:
-        pair = min(combinations(fitting, 2), key=lambda two: (fitting[two[0]] & fitting[two[1]]).bit_count())
+    of_inputs = [each for each in fitting if "the right" not in each]
+    if failures < 0.8 * bits.bit_count() and len(of_inputs) > 1:
+        pair = min(combinations(of_inputs, 2), key=lambda two: (fitting[two[0]] & fitting[two[1]]).bit_count())
         both = fitting[pair[0]] & fitting[pair[1]]
         # The second condition has to earn its place against luck, as the first does.
-        if (
-            failures >= 0.8 * both.bit_count()
-            and _luck(failures, both.bit_count(), bits.bit_count()) * tries < LUCK
-        ):
+        if failures >= 0.8 * both.bit_count() and _luck(failures, both.bit_count(), bits.bit_count()) * tries < LUCK:
             words, bits = " and ".join(pair), both
     inside = bits.bit_count()
-    if (
-        total - inside < MIN_PASSES_OUTSIDE
-        or failures < MIN_PRECISION * inside
-        or _luck(failures, inside, total) * tries > LUCK
-    ):
+    precision = 0.75 if "the right" in words else MIN_PRECISION_IF_RARE if inside < RARE * total else MIN_PRECISION
+    if total - inside < MIN_PASSES_OUTSIDE or inside > MAX_SHARE * total or failures < precision * inside:
+        return None
+    if _luck(failures, inside, total) * tries > LUCK:
         return None
     share = f"all {inside}" if failures == inside else f"{failures} of the {inside}"
-    return f"Your function fails only when {words}: {share} such inputs fail, and the other {total - inside} pass."
+    return f"It fails only when {words}: {share} such inputs tried fail, and the other {total - inside} pass."
 
 
 def _luck(failures: int, inside: int, total: int) -> float:

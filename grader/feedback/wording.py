@@ -29,9 +29,7 @@ def kind_of(value: Any, other: Any = None) -> str:
     if isinstance(value, list):
         dimensions = shape(value)
         return (
-            f"a ragged list of {len(value)} items"
-            if dimensions is None
-            else f"a list or array of shape {dimensions}"
+            f"a ragged list of {len(value)} items" if dimensions is None else f"a list or array of shape {dimensions}"
         )
     if isinstance(value, dict):
         return f"a dict with the keys {abridged(list(value))}"
@@ -57,9 +55,7 @@ def mismatch(suite: Suite, test: Test, got: Any) -> str:
             continue
         place = difference.place
         if several and not place:
-            count = (
-                f"{len(got)} values" if isinstance(got, list) and len(got) != 1 else kind_of(got, expected)
-            )
+            count = f"{len(got)} values" if isinstance(got, list) and len(got) != 1 else kind_of(got, expected)
             return f"returns {count}, where {len(outputs)} values are expected: ({', '.join(outputs)})"
         # A wrong shape is told of the whole array, though it shows first in one element.
         whole = place[:several]
@@ -70,9 +66,7 @@ def mismatch(suite: Suite, test: Test, got: Any) -> str:
         return f"{subject} {kind_of(mine, right)}, where {kind_of(right, mine)} is expected"
     names = list(dict.fromkeys(f"`{part_name(outputs, each.place[:several])}`" for each in wrong))
     total = len(leaves(expected))
-    count = f" ({len(wrong):,} of {total:,} values {'differs' if len(wrong) == 1 else 'differ'})" * (
-        total > 12
-    )
+    count = f" ({len(wrong):,} of {total:,} values {'differs' if len(wrong) == 1 else 'differ'})" * (total > 12)
     return f"wrong {listed(names) if outputs else 'answer'}{count}"
 
 

@@ -32,9 +32,7 @@ def audit(reference: Reference, tests: list[Test]) -> Audited:
         right = compare.accepts(got, *unpack(test.band))
         changed += not right and not reference.approves(test.arguments, got, unpack(test.expected))
     steps = {step for statement in reference.statements for step in _steps(statement)}
-    missed = [
-        step.lineno for step in steps if reached.isdisjoint(range(step.lineno, (step.end_lineno or 0) + 1))
-    ]
+    missed = [step.lineno for step in steps if reached.isdisjoint(range(step.lineno, (step.end_lineno or 0) + 1))]
     return Audited(sorted(set(missed)), changed)
 
 
@@ -42,9 +40,7 @@ def _steps(statement: ast.stmt) -> Iterator[ast.stmt]:
     """The statements inside functions that do something."""
     for function in ast.walk(statement):
         if isinstance(function, ast.FunctionDef):
-            for step in (
-                node for part in function.body for node in ast.walk(part) if isinstance(node, ast.stmt)
-            ):
+            for step in (node for part in function.body for node in ast.walk(part) if isinstance(node, ast.stmt)):
                 remark = isinstance(step, ast.Expr) and isinstance(step.value, ast.Constant)
                 if not remark and not isinstance(step, ast.Global | ast.Nonlocal | ast.Pass):
                     yield step

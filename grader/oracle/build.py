@@ -39,9 +39,7 @@ def make_test(
         if not reference.checker:
             raise Dropped("numerically unstable") from None
         band = compare.bounds([answer], reference.problem.decimals)  # the checker judges the other answers
-    return Test(
-        arguments, pack_answer(answer), pack_answer(band), sizes, *weigh(reference.problem, arguments)
-    )
+    return Test(arguments, pack_answer(answer), pack_answer(band), sizes, *weigh(reference.problem, arguments))
 
 
 def weigh(problem: model.Problem, arguments: bytes) -> tuple[int, int]:
@@ -87,40 +85,26 @@ def _case(reference: Reference, index: int) -> Case:
     with reference.watched():
         answer = reference.answer(arguments, may_raise=[case.raises] if case.raises else problem.raises)
     if case.raises and not isinstance(answer, Raises):
-        raise error(
-            f"says that it raises {case.raises}, but the reference returns {abridged(answer)}", "raises"
-        )
+        raise error(f"says that it raises {case.raises}, but the reference returns {abridged(answer)}", "raises")
     try:
         sizes = {} if case.raises else valid_sizes(reference, values, arguments)
         test = make_test(reference, arguments, sizes, answer, exact=case.exact)
     except Dropped as dropped:
         advice = "; right programs could disagree on it. Change it, or if it tests an exact boundary, add `exact: true`"
         raise error(f"is {dropped}{advice * ('unstable' in str(dropped))}") from None
-    if (
-        reference.checker
-        and not isinstance(answer, Raises)
-        and not reference.approves(arguments, answer, answer)
-    ):
-        raise error(
-            "has an answer from the reference that the checker refuses; it takes (got, expected, *inputs)"
-        )
+    if reference.checker and not isinstance(answer, Raises) and not reference.approves(arguments, answer, answer):
+        raise error("has an answer from the reference that the checker refuses; it takes (got, expected, *inputs)")
     if not isinstance(case.answer, model.NoAnswer):
         node = reference.spec.root.child("cases", index, "answer")
         if len(problem.outputs) > 1 and isinstance(node.value, dict) and isinstance(answer, list):
             if node.value.keys() != set(problem.outputs):
                 raise error(f"should state each of {', '.join(problem.outputs)}", "answer")
             stated = [stated_answer(node.value[name], like) for name, like in zip(problem.outputs, answer)]
-        elif (
-            isinstance(node.value, dict)
-            and list(node.value) == problem.outputs
-            and not isinstance(answer, dict)
-        ):
+        elif isinstance(node.value, dict) and list(node.value) == problem.outputs and not isinstance(answer, dict):
             stated = stated_answer(node.value[problem.outputs[0]], answer)
         else:
             stated = stated_answer(node, answer)
-        if not compare.accepts(stated, *unpack(test.band)) and not reference.approves(
-            arguments, stated, answer
-        ):
+        if not compare.accepts(stated, *unpack(test.band)) and not reference.approves(arguments, stated, answer):
             shown = abridged(answer, decimals=problem.decimals)
             raise error(f"states the answer {abridged(stated)}, but the reference gives {shown}", "answer")
     return Case(case.name, case.points, test)
@@ -157,9 +141,7 @@ class Generator:
         if len(self.tests) < min(count / 4, unfit / 20):
             reasons = ", ".join(f"{times} {why}" for why, times in self.dropped.most_common())
             advice = "narrow the declarations, or draw valid inputs with a `custom` strategy"
-            raise reference.spec.error(
-                f"only {len(self.tests)} inputs are usable ({reasons}); {advice}", "inputs"
-            )
+            raise reference.spec.error(f"only {len(self.tests)} inputs are usable ({reasons}); {advice}", "inputs")
         return sorted(self.tests, key=lambda test: test.simplicity)
 
     def _by_kind(self, count: int) -> None:
@@ -194,9 +176,7 @@ class Generator:
         self.tests.append(test)
         self.bytes += len(arguments) + len(test.expected) + len(test.band)
         if self.bytes > MAX_BYTES:
-            message = (
-                f"the generated inputs and answers pass {MAX_BYTES // 10**6} MB; lower the count or the sizes"
-            )
+            message = f"the generated inputs and answers pass {MAX_BYTES // 10**6} MB; lower the count or the sizes"
             raise self.reference.spec.error(message, "generated")
         return True
 
@@ -222,11 +202,7 @@ def _traits(problem: model.Problem, visible: list[Test]) -> dict[str, bytes]:
         for trait in traits(problem, test):
             members[trait] = members.get(trait, 0) | 1 << index
     size = len(visible) // 8 + 1
-    return {
-        trait: bits.to_bytes(size, "little")
-        for trait, bits in members.items()
-        if bits.bit_count() < len(visible)
-    }
+    return {trait: bits.to_bytes(size, "little") for trait, bits in members.items() if bits.bit_count() < len(visible)}
 
 
 def build(reference: Reference, seed: int, *, practice: bool) -> tuple[Suite, Counter[str]]:

@@ -58,9 +58,7 @@ class Oracle:
         ours = (PACKAGE, "<", *libraries())
         where = next((f" at {file}:{line}" for file, line in frames if not file.startswith(ours)), "")
         if "Timeout" in text:
-            return messages.Failure(
-                f"the reference hangs{where}; if it is only slow, raise `limits: {{seconds: ...}}`"
-            )
+            return messages.Failure(f"the reference hangs{where}; if it is only slow, raise `limits: {{seconds: ...}}`")
         return messages.Failure(f"the reference ended Python{where}. {''.join(text.splitlines()[-1:])}")
 
     def shrink(self, test: Test, student: Callable[[bytes], bytes]) -> messages.Shrunk:

@@ -11,10 +11,10 @@ from grader.spec import domain, model
 from grader.spec.model import Input, Problem
 
 MAX_ELEMENTS = 1_000_000
-_MOODS = (Mood(),) * 9 + (Mood(plain=True),) * 2
+_MOODS: tuple[Mood, ...] = (Mood(),) * 9 + (Mood(plain=True),) * 2
 _MOODS += (Mood(digits="int"), Mood(digits="short"), Mood(scale=1e-2), Mood(scale=1e-4, plain=True))
 _MOODS += (Mood(scale=3), Mood(scale=math.inf), Mood(scale=math.inf, plain=True))
-_TEXTS = ("plain", "plain", "plain", "few letters", "few letters", "runs", "mirror", "almost mirror")
+_TEXTS: tuple[str, ...] = ("plain", "plain", "plain", "few letters", "few letters", "runs", "mirror", "almost mirror")
 _TEXTS += ("words", "words", "words", "echo", "echo", "echo")
 
 DrawCustom = Callable[[str, dict[str, Any]], Any]
@@ -51,14 +51,10 @@ class Maker:
         widest = sorted(names, key=lambda name: ranges[name].max)[-1]
         long = self.dealer.deal("long", [*names, widest])
         sizes = {
-            name: self._size(
-                name, allowed.min, allowed.max, Tier.TINY if tier is Tier.LONG and name != long else tier
-            )
+            name: self._size(name, allowed.min, allowed.max, Tier.TINY if tier is Tier.LONG and name != long else tier)
             for name, allowed in ranges.items()
         }
-        if tier in (Tier.SMALL, Tier.MEDIUM) and self.dealer.deal(
-            "square", (True, False, False, False, False)
-        ):
+        if tier in (Tier.SMALL, Tier.MEDIUM) and self.dealer.deal("square", (True, False, False, False, False)):
             sizes = {name: min(max(sizes[long], each.min), each.max) for name, each in ranges.items()}
         while self._elements(sizes) > MAX_ELEMENTS:
             if not (loose := [name for name in names if sizes[name] > ranges[name].min]):
@@ -69,9 +65,7 @@ class Maker:
 
     def _elements(self, sizes: dict[str, int]) -> int:
         shapes = [each.shape for each in self.problem.inputs.values() if isinstance(each, model.Array)]
-        return max(
-            (math.prod(domain.span(length, sizes)[0] for length in shape) for shape in shapes), default=0
-        )
+        return max((math.prod(domain.span(length, sizes)[0] for length in shape) for shape in shapes), default=0)
 
     def _size(self, deck: Hashable, low: int, high: int, tier: Tier) -> int:
         deal, start = self.dealer.deal, max(low, 1)
@@ -101,9 +95,7 @@ class Maker:
             case model.Integer() | model.Real():
                 make: Any = numbers.integer if isinstance(declared, model.Integer) else numbers.real
                 limits = domain.limits(declared, self.known)
-                value = make(
-                    self.dealer, deck, *limits, tier=tier, seen=self.numbers, thresholds=self.thresholds
-                )
+                value = make(self.dealer, deck, *limits, tier=tier, seen=self.numbers, thresholds=self.thresholds)
                 self.numbers.append(value)
                 return value
             case model.Count():
@@ -120,15 +112,11 @@ class Maker:
             case model.List():
                 return self._list(declared, self._length(declared.length, deck, tier), deck, inner)
             case model.Tuple():
-                return tuple(
-                    self._value(part, (deck, index), tier) for index, part in enumerate(declared.items)
-                )
+                return tuple(self._value(part, (deck, index), tier) for index, part in enumerate(declared.items))
             case model.Record():
                 return {key: self._value(part, (deck, key), tier) for key, part in declared.fields.items()}
             case model.Dict():
-                keys = self._distinct(
-                    [], self._length(declared.length, deck, tier), declared.keys, (deck, 0), inner
-                )
+                keys = self._distinct([], self._length(declared.length, deck, tier), declared.keys, (deck, 0), inner)
                 return {key: self._value(declared.values, (deck, 1), inner) for key in keys}
         raise AssertionError(declared)
 
@@ -142,10 +130,7 @@ class Maker:
 
     def _list(self, declared: model.List, length: int, deck: Hashable, tier: Tier) -> list[Any]:
         of = declared.of
-        if (
-            isinstance(of, model.Integer | model.Real)
-            and max(map(abs, domain.limits(of, self.known))) < 2**53
-        ):
+        if isinstance(of, model.Integer | model.Real) and max(map(abs, domain.limits(of, self.known))) < 2**53:
             items = self._array(of, [length], "int" if domain.is_whole(of) else "float", deck).tolist()
             items = items if domain.is_whole(of) else list(map(float, items))
         else:
@@ -173,23 +158,17 @@ class Maker:
             earlier = chance.choice(self.texts)
             start = chance.randint(0, len(earlier))
             shuffled = "".join(chance.sample(earlier, len(earlier)))
-            echo = chance.choice(
-                (earlier, earlier, earlier[start:], earlier[:start], earlier.swapcase(), shuffled)
-            )
+            echo = chance.choice((earlier, earlier, earlier[start:], earlier[:start], earlier.swapcase(), shuffled))
             low, high = domain.span(declared.length, self.known)
             if low <= len(echo) <= high and set(echo) <= set(alphabet):
                 return echo
         few = chance.choices(alphabet, k=chance.randint(1, 3))
         if kind == "words" and " " in alphabet:
-            words = [
-                "".join(chance.choices(alphabet, k=chance.randint(1, 4))) for _ in range(length // 6 + 1)
-            ]
+            words = ["".join(chance.choices(alphabet, k=chance.randint(1, 4))) for _ in range(length // 6 + 1)]
             cased = [word.upper() for word in words[:1] if set(word.upper()) <= set(alphabet)]
             return " ".join(chance.choices(words + cased, k=length))[:length]
         if kind == "runs":
-            return "".join(chance.choice(few) * chance.randint(1, length // 2 + 1) for _ in range(length))[
-                :length
-            ]
+            return "".join(chance.choice(few) * chance.randint(1, length // 2 + 1) for _ in range(length))[:length]
         letters = chance.choices(few if kind == "few letters" else alphabet, k=length)
         if "mirror" in kind and length > 1:
             letters[-(length // 2) :] = reversed(letters[: length // 2])

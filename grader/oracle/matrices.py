@@ -15,18 +15,17 @@ Floats = NDArray[np.float64]
 SCALES = (1e-4, 1e-2, 1, 1, 3, 3, 5, 10, 10, 10, 100, math.inf, math.inf)
 DIGITS = ("int", "int", "int", "int", "whole", "short", "short", "short", "short", "full", "full")
 _SIGNS = ("mixed",) * 5 + ("positive", "positive", "negative")
-_ANY = ("some zeros", "some zeros", "zeros", "constant", "binary", "outlier", "some tiny", "at bounds")
+_ANY: tuple[str, ...] = ("some zeros", "some zeros", "zeros", "constant", "binary", "outlier", "some tiny", "at bounds")
 _ANY += ("ascending", "descending", "repeats", "offset", "thresholds", "zero sum")
-_ROWS = ("zero row", "duplicate rows", "duplicate rows", "zero column", "zero column", "constant column")
-_ROWS += (
-    "ones first",
-    "ones first",
-    "ones last",
-    "duplicate columns",
-    "symmetric",
-    "diagonal",
-    "mixed scales",
+_ROWS: tuple[str, ...] = (
+    "zero row",
+    "duplicate rows",
+    "duplicate rows",
+    "zero column",
+    "zero column",
+    "constant column",
 )
+_ROWS += ("ones first", "ones first", "ones last", "duplicate columns", "symmetric", "diagonal", "mixed scales")
 _TWINS = ("equal", "nearly equal", "nearly equal", "partly equal", "partly equal", "shifted", "shuffled")
 
 
@@ -41,17 +40,8 @@ class Mood(Struct, frozen=True):
 class Filler:
     """Fills one array. `twin` is an earlier array of the same shape, which this one may resemble."""
 
-    def __init__(
-        self, dealer: Dealer, deck: Hashable, low: float, high: float, tier: Tier, mood: Mood
-    ) -> None:
-        self.dealer, self.deck, self.low, self.high, self.tier, self.mood = (
-            dealer,
-            deck,
-            low,
-            high,
-            tier,
-            mood,
-        )
+    def __init__(self, dealer: Dealer, deck: Hashable, low: float, high: float, tier: Tier, mood: Mood) -> None:
+        self.dealer, self.deck, self.low, self.high, self.tier, self.mood = (dealer, deck, low, high, tier, mood)
         self.chance = dealer.numpy
         self.top = max(-low, high)
 
@@ -164,5 +154,5 @@ class Filler:
             case "shifted":
                 return np.round(twin + self.chance.choice([-1, 1]), 12)
             case "shuffled":
-                return self.chance.permutation(twin)
+                return twin.take(self.chance.permutation(len(twin)), axis=0)
         return twin

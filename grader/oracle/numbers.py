@@ -5,31 +5,10 @@ from collections.abc import Hashable, Sequence
 
 from grader.oracle.dealer import Dealer, Tier, significant
 
-_INTEGERS = ("min", "max", "edge", "zero", "one", "power", "square", "round", "echo", "echo", "echo")
-_INTEGERS += (
-    "threshold",
-    "threshold",
-    "small",
-    "small",
-    "small",
-    "any size",
-    "any size",
-    "uniform",
-    "uniform",
-)
-_REALS = ("min", "max", "zero", "zero", "one", "whole", "tiny", "echo", "threshold", "full")
-_REALS += (
-    "short",
-    "short",
-    "short",
-    "short",
-    "any size",
-    "any size",
-    "any size",
-    "any size",
-    "uniform",
-    "uniform",
-)
+_INTEGERS: tuple[str, ...] = ("min", "max", "edge", "zero", "one", "power", "square", "round", "echo", "echo", "echo")
+_INTEGERS += ("threshold", "threshold", "small", "small", "small", "any size", "any size", "uniform", "uniform")
+_REALS: tuple[str, ...] = ("min", "max", "zero", "zero", "one", "whole", "tiny", "echo", "threshold", "full")
+_REALS += ("short", "short", "short", "short", "any size", "any size", "any size", "any size", "uniform", "uniform")
 
 
 def integer(

@@ -105,9 +105,7 @@ class Reference:
             raise self.failure(error, doing, arguments) from None
 
     def failure(self, error: BaseException, doing: str, arguments: bytes = b"") -> GradeError:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path
-        ]
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path]
         line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
         where = f"{self.spec.reference}:{line}" if line else str(self.spec.reference)
         return GradeError(f"{where}: {doing} raised {type(error).__name__}: {error}{self.quoted(arguments)}")
@@ -132,7 +130,7 @@ class Reference:
         if isinstance(value, Raises):
             if kind := next((kind for kind in value.kinds if kind in may_raise), None):
                 return Raises((kind,))
-            advice = "\nIf that is the right answer, name it under `raises`; if the input is not valid, narrow `inputs`."
+            advice = "\nIf that is the right answer, name it under `raises`. If not, narrow `inputs`."
             raise GradeError(f"{self.failure(self.last_error, 'the reference', arguments)}{advice}")
         if opaque := next((leaf for leaf in leaves(value) if isinstance(leaf, Opaque)), None):
             raise self.spec.error(
@@ -191,7 +189,5 @@ class Reference:
         """The numbers that the solution compares with: inputs at them find `<` written for `<=`."""
         nodes = [node for statement in self.statements for node in ast.walk(statement)]
         tests = [node for node in nodes if isinstance(node, ast.Compare)]
-        constants = [
-            node.value for test in tests for node in ast.walk(test) if isinstance(node, ast.Constant)
-        ]
-        return sorted({value for value in constants if type(value) in (int, float)} - {0, 1})  # type: ignore[type-var,arg-type]
+        constants = [node.value for test in tests for node in ast.walk(test) if isinstance(node, ast.Constant)]
+        return sorted({value for value in constants if type(value) in (int, float)} - {0, 1})  # type: ignore[arg-type]

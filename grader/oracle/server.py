@@ -35,11 +35,7 @@ class Sources:
         sys.addaudithook(self._heard)
 
     def _heard(self, event: str, details: tuple[Any, ...]) -> None:
-        if (
-            event == "open"
-            and isinstance(details[0], str | os.PathLike)
-            and not details[2] & (os.O_WRONLY | os.O_RDWR)
-        ):
+        if event == "open" and isinstance(details[0], str | os.PathLike) and not details[2] & (os.O_WRONLY | os.O_RDWR):
             path = os.path.abspath(details[0])
             if path.endswith(".pyc"):
                 folder, name = os.path.split(path)
@@ -89,9 +85,7 @@ class Server:
                     built, dropped = build(reference, seed, practice=practice)
                     self.send(messages.Built(suite.dumps(built), sources.hashes, dict(dropped)))
                 case messages.Check(answers):
-                    verdicts = [
-                        reference.approves(given, unpack(got), unpack(right)) for given, got, right in answers
-                    ]
+                    verdicts = [reference.approves(given, unpack(got), unpack(right)) for given, got, right in answers]
                     self.send(messages.Checked(verdicts))
                 case messages.Shrink(test):
                     best = Shrinker(reference, test, self.ask).run()

@@ -31,9 +31,7 @@ class Shrinker:
         self.budget: float = BUDGET
         self.deadline = time.monotonic() + SECONDS
         # Counting the hidden cases as tried means that shrinking never arrives at one.
-        self.tried = {
-            pack_arguments(list(case.args.values())) for case in reference.problem.cases if case.hidden
-        }
+        self.tried = {pack_arguments(list(case.args.values())) for case in reference.problem.cases if case.hidden}
 
     def run(self) -> Test:
         with suppress(Spent):

@@ -82,13 +82,7 @@ def _variants(declared: Input, value: Any, finely: bool) -> Iterator[Any]:
 
 
 def _numbers(value: Any) -> Iterator[Any]:
-    shorter = [
-        0,
-        1,
-        -1,
-        round(value),
-        *(significant(value, digits) for digits in (1, 2, 4, 7) if abs(value) < 1e300),
-    ]
+    shorter = [0, 1, -1, round(value), *(significant(value, digits) for digits in (1, 2, 4, 7) if abs(value) < 1e300)]
     if type(value) is int:
         shorter += [value - value // part for part in (2, 4, 8, 32)] + [value - 1 if value > 0 else value + 1]
     return (number for number in dict.fromkeys(map(type(value), shorter)) if number != value)
@@ -99,9 +93,7 @@ def _arrays(array: Any, finely: bool) -> Iterator[Any]:
         yield from (np.ones_like(array), np.round(array))
         if array.size <= 1000:
             for digits in (1, 2, 4, 7):
-                yield np.reshape([significant(item, digits) for item in array.flat], array.shape).astype(
-                    array.dtype
-                )
+                yield np.reshape([significant(item, digits) for item in array.flat], array.shape).astype(array.dtype)
     elif array.size <= 30:
         for index, item in enumerate(array.ravel().tolist()):
             for number in list(_numbers(item))[:5] if abs(item) not in (0, 1) else []:

@@ -63,9 +63,7 @@ def _scrambled(keys: NDArray[np.uint64], salt: int) -> Floats:
     return centred + np.copysign(0.5, centred)  # type: ignore[no-any-return]
 
 
-def _runs(
-    reference: Reference, arguments: bytes, answer: Any, noise: Callable[[int], Noise], pairs: int
-) -> list[Any]:
+def _runs(reference: Reference, arguments: bytes, answer: Any, noise: Callable[[int], Noise], pairs: int) -> list[Any]:
     runs = [answer]
     declarations = list(reference.problem.inputs.values())
     inexact = any(type(leaf) is float for leaf in leaves(answer))
@@ -94,7 +92,8 @@ class _Nudge:
     def moved(self, values: Any) -> Floats:
         self.changed = True
         floats = np.array(values, dtype=float)
-        return floats * (1 + self.size * self.noise(floats))
+        floats *= 1 + self.size * self.noise(floats)
+        return floats
 
     def __call__(self, declared: Input | None, value: Any) -> Any:
         if getattr(declared, "exact", False) or isinstance(declared, model.Choice):

@@ -48,9 +48,7 @@ def _values(declared: Input, known: dict[str, Any]) -> st.SearchStrategy[Any]:
             return _arrays(declared, known)
         case model.List():
             items = st.lists(
-                _values(declared.of, known),
-                unique_by=repr if declared.distinct else None,
-                **sized(declared.length),
+                _values(declared.of, known), unique_by=repr if declared.distinct else None, **sized(declared.length)
             )
             return items.map(sorted) if declared.sorted else items
         case model.Tuple():
@@ -79,7 +77,7 @@ def _arrays(declared: model.Array, known: dict[str, Any]) -> st.SearchStrategy[A
         kinds.insert(0, st.integers(int(np.ceil(low)), int(np.floor(high))))
     size = int(np.prod(shape))
     # A large array repeats a short draw, which is all that Hypothesis has room for.
-    flat = st.one_of(st.lists(kind, min_size=min(size, 40), max_size=min(size, 40)) for kind in kinds)
+    flat = st.one_of([st.lists(kind, min_size=min(size, 40), max_size=min(size, 40)) for kind in kinds])
     return flat.map(lambda items: domain.delivered(declared, np.resize(np.array(items), shape)))
 
 

@@ -27,9 +27,7 @@ def traits(problem: Problem, test: Test) -> list[str]:
         if isinstance(declared, model.Choice | model.Boolean):
             found.append(f"`{name}` is {literal(value)}")
             continue
-        if isinstance(value, str | list | dict) and isinstance(
-            getattr(declared, "length", None), model.Range
-        ):
+        if isinstance(value, str | list | dict) and isinstance(getattr(declared, "length", None), model.Range):
             found += [f"`{name}` is empty"] if not value else _of_sizes({f"len({name})": len(value)})
         found += _of_value(f"`{name}`", value)
         if (grid := _grid(value)) is not None:
@@ -40,9 +38,7 @@ def traits(problem: Problem, test: Test) -> list[str]:
         if grid.shape == other.shape and getattr(first, "shape", 0) == getattr(second, "shape", 0):
             found += _of_pair(f"`{name}`", grid, f"`{other_name}`", other)
     for (name, value), (other_name, other) in permutations(arguments.items(), 2):
-        if isinstance(other, list | str) and (
-            type(value) is str or (type(value) is int and type(other) is list)
-        ):
+        if isinstance(other, list | str) and (type(value) is str or (type(value) is int and type(other) is list)):
             found.append(f"`{name}` is {'in' if value in other else 'not in'} `{other_name}`")
         elif type(value) is int and type(other) is int and value >= other:
             found.append(f"`{name}` is above `{other_name}`" if value > other else _both(name, other_name))
@@ -81,9 +77,7 @@ def _of_value(name: str, value: Any) -> Iterator[str]:
         if value < 0:
             yield f"{name} is negative"
         yield from (f"{name} is above {bound}" for bound in _LARGE if value > bound)
-        yield from (
-            f"{name} is below {bound} in size, but not 0" for bound in _SMALL if 0 < abs(value) < float(bound)
-        )
+        yield from (f"{name} is below {bound} in size, but not 0" for bound in _SMALL if 0 < abs(value) < float(bound))
     elif isinstance(value, str):
         kinds = {"a capital letter": str.isupper, "a space": str.isspace, "a digit": str.isdigit}
         yield from (f"{name} has {kind}" for kind, test in kinds.items() if any(map(test, value)))
@@ -94,11 +88,7 @@ def _of_value(name: str, value: Any) -> Iterator[str]:
         if len(set(value)) < len(value):
             yield f"{name} has a repeated character"
     elif isinstance(value, list | dict):
-        if (
-            isinstance(value, list)
-            and shape(value) == (len(value),)
-            and len(set(map(repr, value))) < len(value)
-        ):
+        if isinstance(value, list) and shape(value) == (len(value),) and len(set(map(repr, value))) < len(value):
             yield f"{name} has a repeated value"
         sizes = [abs(leaf) for leaf in leaves(value) if is_number(leaf)]
         if any(is_number(leaf) and leaf < 0 for leaf in leaves(value)):
@@ -107,11 +97,7 @@ def _of_value(name: str, value: Any) -> Iterator[str]:
             yield f"{name} has a zero entry"
         largest, smallest = max(sizes, default=0), min(filter(None, sizes), default=1)
         yield from (f"{name} has an entry above {bound} in size" for bound in _LARGE if largest > bound)
-        yield from (
-            f"{name} has a non-zero entry below {bound} in size"
-            for bound in _SMALL
-            if smallest < float(bound)
-        )
+        yield from (f"{name} has a non-zero entry below {bound} in size" for bound in _SMALL if smallest < float(bound))
 
 
 def _of_input_grid(name: str, grid: Any, *, mixed: bool) -> Iterator[str]:
@@ -149,8 +135,6 @@ def _of_answer(problem: Problem, answer: Any) -> Iterator[str]:
     if isinstance(answer, Raises):
         yield f"it should raise {answer.kinds[0]}"
     elif len(problem.outputs) > 1:
-        for name, value in zip(problem.outputs, answer):
-            yield from _of_value(f"the right `{name}`", value)
         yield from (trait for trait in _of_value("the right answer", answer) if "in size" in trait)
     elif answer is None or isinstance(answer, bool) or answer in ([], "", {}, -1):
         yield f"the right answer is {literal(answer)}"

@@ -36,9 +36,7 @@ class Outputs:
             raise GradeError("--column needs --gradebook to read, and --gradebook needs --csv to write")
         for path in filter(None, (json, junit, csv)):
             if os.path.isdir(path) or Path(path).suffix.lower() in (".py", ".ipynb", ".yaml", ".yml", ".zip"):
-                raise GradeError(
-                    f"{path} is not a place for a report; give the name of a new file after the option"
-                )
+                raise GradeError(f"{path} is not a place for a report; give the name of a new file after the option")
         if html and os.path.isfile(html):
             raise GradeError(f"--html needs a folder, and {html} is a file")
         self.gradebook = None
@@ -59,9 +57,7 @@ class Outputs:
                     from rich.progress import MofNCompleteColumn, Progress
 
                     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-                    bars.append(
-                        stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
-                    )
+                    bars.append(stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True)))
                     bars[0].add_task("Grading", total=total)
                 for bar in bars:
                     bar.update(0, completed=done)

@@ -72,9 +72,7 @@ def report(results: list[Result]) -> Iterator[RenderableType]:
             yield from [""] * bool(index)
             yield from _one(result, brief=len(results) > 1)
         if len(results) > 1:
-            total = (
-                f"{points(words.total_of(results)) or '-'}/{points(sum(each.max_score for each in results))}"
-            )
+            total = f"{points(words.total_of(results)) or '-'}/{points(sum(each.max_score for each in results))}"
             yield Text(f"\nTotal {total}", "bold")
     caveats = [words.PUBLIC_ONLY] * results[0].public_only + [words.UNCONFINED] * (not results[0].confined)
     if caveats:
@@ -112,19 +110,12 @@ def _cases(result: Result) -> Table:
     # An exception that every case raises is given once, below.
     shown = {result.counterexample.reason} if result.counterexample else set()
     for case in result.cases:
-        name = (
-            f"{case.total} {case.name}"
-            if case.kind == "generated"
-            else case.name + " (hidden)" * (case.kind == "hidden")
-        )
-        reason = (
-            case.reason.partition(":")[0] if case.reason in shown or len(case.reason) > 120 else case.reason
-        )
+        reason = case.reason.partition(":")[0] if case.reason in shown or len(case.reason) > 120 else case.reason
         reason = "wrong shape or type" if " expected" in reason and result.counterexample else reason
         shown.add(case.reason)
         table.add_row(
             mark(case.ok),
-            Text(one_line(name)),
+            Text(one_line(words.name_of(case))),
             f"{points(case.score)}/{points(case.max_score)}",
             prose(reason, "dim"),
         )
@@ -154,9 +145,7 @@ def _counterexample(example: Counterexample) -> Iterator[RenderableType]:
     if example.printed:
         lines = example.printed.rstrip("\n").split("\n")
         kept = [line if len(line) <= 150 else line[:150] + " [...]" for line in lines[:PRINTED_LINES]]
-        cut = [lines[-1] if lines[-1].endswith("cut]") else "[... more lines cut]"] * (
-            len(lines) > PRINTED_LINES
-        )
+        cut = [lines[-1] if lines[-1].endswith("cut]") else "[... more lines cut]"] * (len(lines) > PRINTED_LINES)
         yield indented(labelled("Printed", "dim", ["\n".join(kept + cut)]))
 
 
@@ -165,9 +154,7 @@ def _class(students: list[list[Result]], results: list[Result]) -> Iterator[Rend
     several, wide = len(problems) > 1, len(problems) > 6
     table = grid("student", *([] if wide else problems), *(["total"] * several), "", header=True)
     listed = (
-        students
-        if len(students) <= LISTED
-        else [own for own in students if any(r.status != "passed" for r in own)]
+        students if len(students) <= LISTED else [own for own in students if any(r.status != "passed" for r in own)]
     )
     for own in listed[:LISTED]:
         cells = [] if wide else [Text(words.cell_of(result), COLOURS[result.status]) for result in own]
@@ -178,25 +165,18 @@ def _class(students: list[list[Result]], results: list[Result]) -> Iterator[Rend
     yield table
     if len(students) > LISTED:
         yield Text(
-            f"{len(students) - len(listed[:LISTED]):,} more are not listed; --csv and --html have everyone.",
-            "dim",
+            f"{len(students) - len(listed[:LISTED]):,} more are not listed; --csv and --html have everyone.", "dim"
         )
     if common := [group for group in words.by_behaviour(results) if len(group) > 1][:5]:
         yield Text("\nCommon mistakes", "bold")
         mistakes = grid("", "", "")
         for group in common:
-            mistakes.add_row(
-                f"{len(group)} students", Text(one_line(group[0].problem)), prose(group[0].behaviour)
-            )
+            mistakes.add_row(f"{len(group)} students", Text(one_line(group[0].problem)), prose(group[0].behaviour))
         mistakes.columns[0].no_wrap = mistakes.columns[1].no_wrap = True
         yield mistakes
     if stuck := [result for result in results if result.status == "not_graded"]:
         yield Text("\nNot graded", "bold magenta")
-        yield from (
-            prose(f"{one_line(each.student)} on {each.problem}: {each.message}") for each in stuck[:LISTED]
-        )
+        yield from (prose(f"{one_line(each.student)} on {each.problem}: {each.message}") for each in stuck[:LISTED])
     counts = Counter[str](result.status for result in results)
-    tally = ", ".join(
-        f"{counts[status]:,} {status.replace('_', ' ')}" for status in COLOURS if counts[status]
-    )
+    tally = ", ".join(f"{counts[status]:,} {status.replace('_', ' ')}" for status in COLOURS if counts[status])
     yield Text(f"\n{len(students):,} students, {len(problems)} problem{'s' * several}: {tally}", "bold")

@@ -4,12 +4,10 @@ import re
 from contextlib import suppress
 from typing import TextIO
 
-from grader.result import Counterexample, Result
+from grader.result import CaseResult, Counterexample, Result
 
 VERDICTS = {"passed": "PASSED", "failed": "FAILED", "missing": "MISSING", "not_graded": "NOT GRADED"}
-PUBLIC_ONLY = (
-    "This covered public cases and practice inputs only. Your grade comes from your instructor's own run."
-)
+PUBLIC_ONLY = "This covered public cases and practice inputs only. Your grade comes from your instructor's own run."
 UNCONFINED = "Run without a sandbox."
 
 # Control characters, what reorders or breaks a line, and what XML cannot hold.
@@ -51,10 +49,14 @@ def cell_of(result: Result) -> str:
     return points(result.score) if result.status in ("passed", "failed") else result.status.replace("_", " ")
 
 
-def heading_of(example: Counterexample) -> str:
-    return "Smallest failing input" + " (too long to show in full; --json has all of it)" * (
-        not example.complete
+def name_of(case: CaseResult) -> str:
+    return (
+        f"{case.total} {case.name}" if case.kind == "generated" else case.name + " (hidden)" * (case.kind == "hidden")
     )
+
+
+def heading_of(example: Counterexample) -> str:
+    return "Smallest failing input" + " (too long to show in full; --json has all of it)" * (not example.complete)
 
 
 def located(result: Result) -> str:
@@ -62,20 +64,16 @@ def located(result: Result) -> str:
     return f"{result.location}: {result.message}" if result.location and not result.cases else result.message
 
 
-def explanation(result: Result) -> str:
+def explanation(result: Result, *, hidden: bool = True) -> str:
     """Why a result is not a pass, in plain text."""
     lines = [located(result)] if result.message else []
     if example := result.counterexample:
-        lines += [
-            f"{heading_of(example)}:",
-            *(f"    {line}" for line in example.call.split("\n")),
-            example.reason,
-        ]
+        lines += [f"{heading_of(example)}:", *(f"    {line}" for line in example.call.split("\n")), example.reason]
         for row in example.rows:
             expected, got = ("".join(text for text, _ in pieces) for pieces in (row.expected, row.got))
             lines += [] if row.right else [f"    {row.name}: expected {expected}, got {got}"]
         lines += [f"    {place}: {place.source}" for place in example.traceback]
-    elif result.cases:
+    elif hidden:
         lines += [f"{case.name}: {case.reason}" for case in result.cases if not case.ok]
     lines += [f"Hint: {hint}" for hint in result.hints] + [f"Note: {note}" for note in result.notes]
     return printable("\n".join(lines))

@@ -29,7 +29,7 @@ class Stopped(Struct, frozen=True):
 
 def decode(data: bytes | bytearray) -> messages.Reply | None:
     try:
-        return _decode(data)  # type: ignore[no-any-return]
+        return _decode(data)
     except (ValueError, RecursionError, MsgspecError):
         return None
 

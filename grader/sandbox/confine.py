@@ -77,6 +77,4 @@ class Confinement:
             try:
                 os.close(os.open(library, os.O_RDONLY))
             except OSError:
-                raise OSError(
-                    f"student code could not read {library}; install Python where all users can"
-                ) from None
+                raise OSError(f"student code could not read {library}; install Python where all users can") from None

@@ -8,19 +8,11 @@ from functools import cache
 
 from grader.sandbox import libc
 
-_SYSTEM = ("/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib", "/lib64", "/usr/share/zoneinfo")
+_SYSTEM: tuple[str, ...] = ("/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib", "/lib64", "/usr/share/zoneinfo")
 _SYSTEM += ("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/null")
 
 _CREATE, _ADD_RULE, _RESTRICT = 444, 445, 446
-_WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE, _MAKE, _REFER, _TRUNCATE = (
-    2,
-    4,
-    8,
-    16 | 32,
-    128 | 256,
-    1 << 13,
-    1 << 14,
-)
+_WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE, _MAKE, _REFER, _TRUNCATE = (2, 4, 8, 16 | 32, 128 | 256, 1 << 13, 1 << 14)
 _NEW_MOUNTS, _READ_ONLY, _REMOUNT, _BIND, _RECURSIVE, _PRIVATE = 0x20000, 1, 32, 4096, 16384, 1 << 18
 
 
@@ -43,9 +35,7 @@ def readable(protected: list[str]) -> Readable:
     """
     whole, listed = [], []
     for root, inside in _roots().items():
-        holders = {
-            path.removeprefix(inside).partition("/")[0] for path in protected if path.startswith(inside)
-        }
+        holders = {path.removeprefix(inside).partition("/")[0] for path in protected if path.startswith(inside)}
         if not holders:
             whole.append(root)
             continue

@@ -55,11 +55,7 @@ class Host:
             with theirs:
                 nowhere = subprocess.DEVNULL
                 server = launch(
-                    "grader.sandbox.server",
-                    environment=environment,
-                    stdin=theirs,
-                    stdout=nowhere,
-                    stderr=nowhere,
+                    "grader.sandbox.server", environment=environment, stdin=theirs, stdout=nowhere, stderr=nowhere
                 )
             self._server = server, ours
 

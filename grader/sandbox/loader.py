@@ -7,6 +7,7 @@ import inspect
 import os
 import re
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.machinery import PathFinder
@@ -51,9 +52,7 @@ class Loader:
         flags = 0
         for index, (name, statement) in enumerate(self._statements()):
             if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
-                flags |= __future__.annotations.compiler_flag * any(
-                    a.name == "annotations" for a in statement.names
-                )
+                flags |= __future__.annotations.compiler_flag * any(a.name == "annotations" for a in statement.names)
             spot = (name, statement.lineno)
             if index in job.skip:
                 self._lose(statement, spot, "it did not finish")
@@ -72,25 +71,17 @@ class Loader:
 
     def _import_libraries(self) -> None:
         """A large library takes seconds to import, which should not count against a call's limit."""
-        helpers = [
-            data.decode(errors="replace") for name, data in self.job.files.items() if name.endswith(".py")
-        ]
+        helpers = [data.decode(errors="replace") for name, data in self.job.files.items() if name.endswith(".py")]
         for name in dict.fromkeys(_IMPORT.findall("\n".join([*self.program.sources.values(), *helpers]))):
             package = name.partition(".")[0]
-            if (
-                name not in sys.modules
-                and package not in sys.stdlib_module_names
-                and PathFinder.find_spec(package)
-            ):
+            if name not in sys.modules and package not in sys.stdlib_module_names and PathFinder.find_spec(package):
                 with suppress(BaseException):
                     __import__(name)
 
     def _statements(self) -> Iterator[tuple[str, ast.stmt]]:
         for name, statement in self.program.statements:
             if isinstance(statement, ast.Import):  # `import seaborn, numpy` must not lose numpy
-                yield from (
-                    (name, ast.copy_location(ast.Import([alias]), statement)) for alias in statement.names
-                )
+                yield from ((name, ast.copy_location(ast.Import([alias]), statement)) for alias in statement.names)
             elif not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
                 yield name, statement
 
@@ -120,14 +111,12 @@ class Loader:
 
     def frames(self, error: BaseException) -> list[Spot]:
         """The student's own lines, outermost first, each once."""
-        spots, step = {}, error.__traceback__
-        while step:
-            name = step.tb_frame.f_code.co_filename
+        spots = []
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            name = frame.f_code.co_filename
             if name in self.program.sources or name.startswith(self.home):
-                spot = (clean(name.removeprefix(self.home)), step.tb_lineno or 0)
-                spots[spot] = len(spots) if spot not in spots else spots.pop(spot)
-            step = step.tb_next
-        return list(spots)[-MAX_FRAMES:]
+                spots.append((clean(name.removeprefix(self.home)), line or 0))
+        return list(dict.fromkeys(reversed(spots)))[MAX_FRAMES - 1 :: -1]
 
     def place_of(self, name: str) -> Spot | None:
         places = [(file, s.lineno) for file, s in self.program.statements if getattr(s, "name", None) == name]
@@ -139,16 +128,13 @@ class Loader:
             if name not in namespace:
                 return self._missing(name)
             if not callable(namespace[name]):
-                return Rejected(
-                    f"`{name}` is not a function by the end of the file; something else has taken its name"
-                )
+                return Rejected(f"`{name}` is not a function by the end of the file; something else has taken its name")
         functions = [namespace[name] for name in brief.functions]
         if not brief.driver and not _takes(functions[0], len(brief.parameters)):
             wanted = f"{brief.functions[0]}({', '.join(brief.parameters)})"
             has = clean(", ".join(inspect.signature(functions[0]).parameters))[:300]
             return Rejected(
-                f"the function should be `{wanted}`, but yours takes ({has})",
-                self.place_of(brief.functions[0]),
+                f"the function should be `{wanted}`, but yours takes ({has})", self.place_of(brief.functions[0])
             )
         return functions
 
@@ -166,17 +152,14 @@ class Loader:
                         f"`{name}` is inside another block; define it at the left margin", (file, node.lineno)
                     )
         defined = {
-            s.name.lower(): s.name
-            for _, s in self.program.statements
-            if isinstance(s, ast.FunctionDef | ast.ClassDef)
+            s.name.lower(): s.name for _, s in self.program.statements if isinstance(s, ast.FunctionDef | ast.ClassDef)
         }
         if near := nearest(name.lower(), defined):
             return Rejected(
                 f"there is no `{name}`; the nearest name is `{defined[near]}`", self.place_of(defined[near])
             )
         return Rejected(
-            f"there is no `{name}`"
-            + f"; the file defines {', '.join(defined.values())[:300]}" * bool(defined)
+            f"there is no `{name}`" + f"; the file defines {', '.join(defined.values())[:300]}" * bool(defined)
         )
 
 

@@ -9,9 +9,7 @@ from msgspec import Struct
 from grader.sandbox.messages import Job, Skipped, Spot
 
 MAX_REPAIRS = 500
-_IPYTHON = re.compile(
-    r"\s*([\w., ]+= *)?(![^=]|%%?[a-z])|\?|[\w.]+\?\??\s*$|(pip3?|conda) install |(ls|cd) [^=(]*$"
-)
+_IPYTHON = re.compile(r"\s*([\w., ]+= *)?(![^=]|%%?[a-z])|\?|[\w.]+\?\??\s*$|(pip3?|conda) install |(ls|cd) [^=(]*$")
 _WRAPS_A_LINE = re.compile(r"(\s*)%(?:time|prun)\s+(?=\w)")
 _WRAPS_A_CELL = re.compile(r"%%(time|timeit|capture|prun|(writefile|file)\s.*\.py)(\s|$)")
 _COLAB_COMMENT = "# Commented out IPython magic"
@@ -89,9 +87,7 @@ def _uncommented(lines: list[str]) -> list[str]:
 def _blank_block(lines: list[str], at: int) -> bool:
     """A download does not say where its cells end, so the block at the margin stands for the cell."""
     starts = [
-        index
-        for index, line in enumerate(lines)
-        if re.match(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]", line)
+        index for index, line in enumerate(lines) if re.match(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]", line)
     ]
     start = max((index for index in starts if index <= at), default=0)
     end = min((index for index in starts if index > at), default=len(lines))
@@ -116,7 +112,5 @@ def _parsed(name: str, lines: list[str]) -> list[ast.stmt]:
             last = next((index for index in range(at, len(lines)) if not lines[index].endswith("\\")), at)
             lines[at : last + 1] = [line[: len(line) - len(line.lstrip())] + "pass"] + [""] * (last - at)
         except (ValueError, RecursionError, MemoryError) as error:
-            raise Unparsable(
-                f"Python cannot read this file ({error or type(error).__name__})", (name, 1)
-            ) from None
+            raise Unparsable(f"Python cannot read this file ({error or type(error).__name__})", (name, 1)) from None
     raise Unparsable("the file has too many shell lines", (name, 1))

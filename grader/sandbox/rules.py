@@ -28,11 +28,7 @@ def rejection(job: Job, program: Program) -> Rejected | None:
                 files += [(name, statement, True) for statement in ast.parse(data).body]
     for name in dict.fromkeys(name for name, _, _ in files):
         # A notebook's cells share their names; each helper module has its own.
-        scope = [
-            s
-            for other, s, _ in files
-            if other == name or (other in program.sources and name in program.sources)
-        ]
+        scope = [s for other, s, _ in files if other == name or (other in program.sources and name in program.sources)]
         names = _Names(scope)
         for _, statement, in_use in (entry for entry in files if entry[0] == name):
             if not definitions.is_main_guard(statement):
@@ -87,17 +83,13 @@ class _Names:
     def __init__(self, statements: list[ast.stmt]) -> None:
         nodes = [node for statement in statements for node in ast.walk(statement)]
         self.aliases = {short: full for node in nodes for short, full in _imported(node)}
-        self.stars = [
-            full.removesuffix("*") for node in nodes for short, full in _imported(node) if short == "*"
-        ]
+        self.stars = [full.removesuffix("*") for node in nodes for short, full in _imported(node) if short == "*"]
         self.own = {name for statement in statements for name in definitions.bound_names(statement)}
         self.methods = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
         for node in nodes:
             match node:  # `la = np.linalg`, or `sorted = sorted`
                 case ast.Assign(targets=[ast.Name(id=short)], value=ast.Name() | ast.Attribute() as value):
-                    if (full := self.spelling(value)) and (
-                        full == short or full.partition(".")[0] in self._roots()
-                    ):
+                    if (full := self.spelling(value)) and (full == short or full.partition(".")[0] in self._roots()):
                         self.aliases[short] = full
 
     def _roots(self) -> set[str]:
@@ -127,17 +119,13 @@ class _Names:
             elif not in_use:
                 continue
             elif isinstance(node, ast.Name) and (node.id in outer or node.id in self.aliases):
-                yield from (
-                    (name, line) for name in (self.spelling(node), *(star + node.id for star in self.stars))
-                )
+                yield from ((name, line) for name in (self.spelling(node), *(star + node.id for star in self.stars)))
             elif isinstance(node, ast.Attribute | ast.Call) and (dotted := self.spelling(node)):
                 root, _, rest = dotted.partition(".")
                 if root in self._roots():
                     yield dotted, line
                 elif rest.rpartition(".")[2] not in self.methods:
-                    yield from (
-                        (name, line) for name in (f".{rest}", *(star + dotted for star in self.stars))
-                    )
+                    yield from ((name, line) for name in (f".{rest}", *(star + dotted for star in self.stars)))
 
 
 def _imported(node: ast.AST) -> Iterator[tuple[str, str]]:

@@ -71,9 +71,7 @@ class Runner:
     def _try_loading(self) -> tuple[messages.Ready | Rejected | Stopped, messages.Step, list[Skipped]]:
         submission, limits = self.submission, self.brief.limits
         channel = self._channel = Channel(self.host.spawn(*self.protected, limits.memory_mb), self.brief)
-        channel.send(
-            messages.Job(self.brief, submission.main, submission.cells, submission.files, list(self._skipped))
-        )
+        channel.send(messages.Job(self.brief, submission.main, submission.cells, submission.files, list(self._skipped)))
         step, notes, seconds = messages.Step(-1, (submission.main, 0)), list[Skipped](), float(SET_UP_SECONDS)
         match reply := channel.receive(seconds):
             case messages.Unconfined(reason):

@@ -55,9 +55,7 @@ def compile_filter() -> bytes:
 
     def add(name: str, action: int, conditions: list[tuple[int, int, int]]) -> None:
         number = library.seccomp_syscall_resolve_name(name.encode())
-        tests = b"".join(
-            struct.pack("IIQQ", index, _MASKED_EQUAL, mask, value) for index, mask, value in conditions
-        )
+        tests = b"".join(struct.pack("IIQQ", index, _MASKED_EQUAL, mask, value) for index, mask, value in conditions)
         # A negative number is a call that this processor does not have.
         if number >= 0 and library.seccomp_rule_add_array(
             context, ctypes.c_uint32(action), number, len(conditions), tests
@@ -78,7 +76,5 @@ def compile_filter() -> bytes:
 
 
 def install(program: bytes) -> None:
-    code = ctypes.create_string_buffer(
-        program.replace(struct.pack("I", _OWN_PID), struct.pack("I", os.getpid()))
-    )
+    code = ctypes.create_string_buffer(program.replace(struct.pack("I", _OWN_PID), struct.pack("I", os.getpid())))
     libc.call("prctl", 22, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(code)), 0, 0)

@@ -62,9 +62,7 @@ def serve(requests: IO[bytes], replies: int) -> None:
     return None
 
 
-def _call(
-    function: Callable[..., Any], arguments: list[Any], loader: Loader, output: Capture
-) -> messages.Message:
+def _call(function: Callable[..., Any], arguments: list[Any], loader: Loader, output: Capture) -> messages.Message:
     try:
         return messages.Returned(pack_answer(function(*arguments), room=loader.job.brief.room), output.take())
     except TooBig as error:
@@ -72,9 +70,7 @@ def _call(
         return messages.Oversized(str(error))
     except BaseException as error:
         kinds = tuple(clean(kind[:100]) for kind in as_answer(error).kinds[: messages.MAX_FRAMES * 2])
-        return messages.Raised(
-            kinds, loader.message(error), loader.frames(error), output.take(), loader.cause(error)
-        )
+        return messages.Raised(kinds, loader.message(error), loader.frames(error), output.take(), loader.cause(error))
 
 
 def rehearse() -> None:

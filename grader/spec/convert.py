@@ -76,9 +76,7 @@ def convert(node: Node, wanted: types.Type, name: str) -> Any:
             return _number(number, numeric, node, name)
         if literal := by_kind.get(types.LiteralType):
             if node.text not in literal.values:
-                raise SpecError(
-                    node.line, f"`{name}` cannot be `{node.text}`; {mend(node.text, literal.values)}"
-                )
+                raise SpecError(node.line, f"`{name}` cannot be `{node.text}`; {mend(node.text, literal.values)}")
             return node.text
         if types.StrType in by_kind and (node.text or node.quoted):
             return _text(node, described[types.StrType], name)
@@ -126,7 +124,7 @@ def _struct(node: Node, options: list[types.StructType], name: str) -> Any:
         tag = entries.pop(struct.tag_field, None)
         if tag is None or tag.text not in tags:
             said = f"has the unknown type {found(tag)}" if tag else "needs a `type`"
-            raise SpecError((tag or node).line, f"`{name}` {said}; {mend(tag and tag.text or '', tags)}")
+            raise SpecError((tag or node).line, f"`{name}` {said}; {mend((tag and tag.text) or '', tags)}")
         struct = tags[tag.text]
     fields = {field.encode_name: field for field in struct.fields}
     values = {}

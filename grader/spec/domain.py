@@ -33,9 +33,7 @@ def compiled(expression: str) -> CodeType:
 
 
 def is_whole(declared: Numeric) -> bool:
-    return (
-        declared.dtype == "int" if isinstance(declared, model.Array) else not isinstance(declared, model.Real)
-    )
+    return declared.dtype == "int" if isinstance(declared, model.Array) else not isinstance(declared, model.Real)
 
 
 def limits(declared: Numeric, known: dict[str, Any]) -> tuple[Any, Any]:
@@ -60,7 +58,7 @@ def _evaluate(bound: model.Bound, known: dict[str, Any]) -> float:
         raise Outside(f"has no bound, since `{bound}` fails: {error}") from None
     except Exception as error:
         raise GradeError(f"the bound `{bound}` fails with {type(error).__name__}: {error}") from None
-    return value  # type: ignore[no-any-return]
+    return value
 
 
 def span(length: model.Length, known: dict[str, Any]) -> tuple[int, int]:

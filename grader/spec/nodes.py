@@ -38,7 +38,7 @@ class Node(Struct, frozen=True):
     def child(self, *path: Any) -> "Node":
         """The node at the path, or the nearest one above it."""
         try:
-            return self.value[path[0]].child(*path[1:]) if path else self  # type: ignore[no-any-return]
+            return self.value[path[0]].child(*path[1:]) if path else self
         except (LookupError, TypeError, AttributeError):
             return self
 

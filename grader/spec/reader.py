@@ -85,9 +85,7 @@ def _check_declaration(declared: Input, problem: Problem, known: list[str], line
     for length in lengths:
         if isinstance(length, str):
             if length not in problem.dimensions:
-                raise SpecError(
-                    line, f"`{length}` is not under `dimensions`; {mend(length, problem.dimensions)}"
-                )
+                raise SpecError(line, f"`{length}` is not under `dimensions`; {mend(length, problem.dimensions)}")
             known.append(length)
         elif isinstance(length, model.Range) and length.min > length.max:
             raise SpecError(line, "the min of this length is above its max")
@@ -100,11 +98,7 @@ def _check_declaration(declared: Input, problem: Problem, known: list[str], line
     hashable = (model.Integer, model.Real, model.Text, model.Choice, model.Boolean, model.Tuple)
     if isinstance(declared, model.Dict) and not isinstance(declared.keys, hashable):
         raise SpecError(line, "a dict's keys must be numbers, strings, choices or tuples")
-    if (
-        isinstance(declared, model.List)
-        and declared.sorted
-        and not isinstance(declared.of, (*hashable, model.List))
-    ):
+    if isinstance(declared, model.List) and declared.sorted and not isinstance(declared.of, (*hashable, model.List)):
         raise SpecError(line, "only lists of numbers, strings, choices, tuples or lists can be `sorted`")
     for part in model.parts(declared):
         _check_declaration(part, problem, known, line, top=False)
@@ -117,16 +111,12 @@ def _check_expression(expression: str, known: list[str], line: int) -> None:
         domain.compiled(expression)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         advice = "inside { }, put quotes round one that holds a comma"
-        raise SpecError(
-            line, f"`{expression}` is neither a number nor a Python expression; {advice}"
-        ) from None
+        raise SpecError(line, f"`{expression}` is neither a number nor a Python expression; {advice}") from None
     names = [node for node in ast.walk(ast.parse(expression.strip())) if isinstance(node, ast.Name)]
     bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
     for name in names:
         if name.id not in known and name.id not in bound:
-            advice = (
-                "" if hasattr(builtins, name.id) else "a bound may use earlier inputs and their dimensions; "
-            )
+            advice = "" if hasattr(builtins, name.id) else "a bound may use earlier inputs and their dimensions; "
             raise SpecError(line, f"`{name.id}` is unknown in `{expression}`; {advice}{mend(name.id, known)}")
 
 
@@ -178,10 +168,7 @@ def _argument(node: Node, declared: Input) -> Any:
         case model.Record() if isinstance(value, dict) and value.keys() == declared.fields.keys():
             return {key: _argument(value[key], part) for key, part in declared.fields.items()}
         case model.Dict() if isinstance(value, dict):
-            return {
-                _argument(key.node, declared.keys): _argument(item, declared.values)
-                for key, item in value.items()
-            }
+            return {_argument(key.node, declared.keys): _argument(item, declared.values) for key, item in value.items()}
     return untyped(node)
 
 
@@ -197,8 +184,7 @@ def stated_answer(node: Node, like: Any) -> Any:
     if isinstance(like, set) and isinstance(value, list):
         items = (stated_answer(item, next(iter(like), None)) for item in value)
         return {
-            tuple(item) if isinstance(item, list) else str(item) if isinstance(item, dict) else item
-            for item in items
+            tuple(item) if isinstance(item, list) else str(item) if isinstance(item, dict) else item for item in items
         }
     if isinstance(like, dict) and isinstance(value, dict):
         keys = [str(key) if key in like else key.node.value for key in value]

@@ -48,9 +48,7 @@ class Chooser:
     @cached_property
     def files(self) -> Listing:
         """With a zip that the student uploaded opened, if it is all that there is to grade."""
-        files = {
-            name: file for name, file in self.entry.files.items() if not name.endswith(("/", *_KIT_FILES))
-        }
+        files = {name: file for name, file in self.entry.files.items() if not name.endswith(("/", *_KIT_FILES))}
         if not any(name.lower().endswith(_CODE) for name in files):
             for name, file in list(files.items()):
                 if name.lower().endswith(".zip") and not file.problem:
@@ -58,9 +56,7 @@ class Chooser:
                         if file.size > MAX_DATA_BYTES:
                             raise GradeError(f"{name} is larger than {MAX_DATA_BYTES:,} bytes")
                         inner = list_zip(io.BytesIO(file.read()), name, file.origin)
-                        files |= {
-                            f"{name[:-4]}/{path}": each for path, each in inner.items() if path[-1] != "/"
-                        }
+                        files |= {f"{name[:-4]}/{path}": each for path, each in inner.items() if path[-1] != "/"}
                         del files[name]
                     except (GradeError, OSError) as error:
                         files[name] = File(0, bytes, file.origin, f"is refused: {error}")
@@ -69,19 +65,13 @@ class Chooser:
     @cached_property
     def code(self) -> dict[str, Code]:
         # A file named on the command line is code whatever it is called.
-        named = (
-            self.entry.lone and list(self.entry.shown.values()) == [self.entry.path] and len(self.files) == 1
-        )
-        names = [
-            name for name in self.files if name.lower().endswith(_CODE) or (named and self._may_be_code(name))
-        ]
+        named = self.entry.lone and list(self.entry.shown.values()) == [self.entry.path] and len(self.files) == 1
+        names = [name for name in self.files if name.lower().endswith(_CODE) or (named and self._may_be_code(name))]
         room, code = 4 * MAX_NOTEBOOK_BYTES, {}
         for name in names[:MAX_FILES]:
             room -= min(self.files[name].size, MAX_NOTEBOOK_BYTES)
             code[name] = (
-                _code(name, self.files[name])
-                if room > 0
-                else Code(trouble=("not_graded", "there is too much code"))
+                _code(name, self.files[name]) if room > 0 else Code(trouble=("not_graded", "there is too much code"))
             )
         return code
 
@@ -93,9 +83,7 @@ class Chooser:
         if len({(self.code[name].text, self.code[name].trouble) for name in names}) > 1:
             function = suite.brief.functions[0]
             return NoChoice(
-                self.entry.path,
-                "not_graded",
-                f"`{function}` could be in any of {', '.join(names[:10])}; keep one",
+                self.entry.path, "not_graded", f"`{function}` could be in any of {', '.join(names[:10])}; keep one"
             )
         if not names:
             return self._nothing(suite)
@@ -110,29 +98,17 @@ class Chooser:
         texts = {name: code.text for name, code in self.code.items()}
 
         def holding(pattern: str) -> list[str]:
-            return [
-                name
-                for name, text in texts.items()
-                if function in text and re.search(pattern, text, re.MULTILINE)
-            ]
+            return [name for name, text in texts.items() if function in text and re.search(pattern, text, re.MULTILINE)]
 
         def named_for(names: list[str], problem: str = suite.id) -> list[str]:
-            return [
-                name
-                for name in names
-                if re.search(rf"(?<![a-z\d]){re.escape(problem)}(?![a-z\d])", name, re.I)
-            ]
+            return [name for name in names if re.search(rf"(?<![a-z\d]){re.escape(problem)}(?![a-z\d])", name, re.I)]
 
         def defining() -> list[str]:
             names = holding(rf"^(def|class)\s+{function}\b")
-            names = (
-                names or holding(rf"^{function}\s*(:.*)?=") or holding(rf"^[ \t#]*(def|class)\s+{function}\b")
-            )
+            names = names or holding(rf"^{function}\s*(:.*)?=") or holding(rf"^[ \t#]*(def|class)\s+{function}\b")
             if function not in others:
                 return names
-            rivals = [
-                name for other in self.suites if other is not suite for name in named_for(names, other.id)
-            ]
+            rivals = [name for other in self.suites if other is not suite for name in named_for(names, other.id)]
             return named_for(names) or [name for name in names if name not in rivals]
 
         def misspelling() -> list[str]:
@@ -152,9 +128,7 @@ class Chooser:
             defining,
             lambda: holding(rf"^from\s.*\b{function}\b"),
             misspelling,
-            lambda: [
-                name for name in named_for(list(texts)) if not any(other in texts[name] for other in others)
-            ],
+            lambda: [name for name in named_for(list(texts)) if not any(other in texts[name] for other in others)],
             # A file that cannot be read may well be the one.
             lambda: [
                 name
@@ -180,9 +154,7 @@ class Chooser:
         if not self.entry.lone:
             words = set(re.findall(r"\w+", code.text))
             modules = {
-                name: each
-                for name, each in self.code.items()
-                if name.endswith(".py") and name != main and each.data
+                name: each for name, each in self.code.items() if name.endswith(".py") and name != main and each.data
             }
             while found := [name for name in modules if _importable_as(name) in words]:
                 for name in found:
@@ -215,9 +187,7 @@ def _code(name: str, file: File) -> Code:
     if file.problem:
         return Code(trouble=("not_graded", f"{name} {file.problem}"))
     if file.size > MAX_NOTEBOOK_BYTES:
-        return Code(
-            trouble=("failed", f"{name} is larger than {MAX_NOTEBOOK_BYTES:,} bytes, which is the limit")
-        )
+        return Code(trouble=("failed", f"{name} is larger than {MAX_NOTEBOOK_BYTES:,} bytes, which is the limit"))
     try:
         data = file.read()
         cells = read_code(name, data)

@@ -53,9 +53,7 @@ def read_roster(paths: list[Path], *, one_student: bool) -> list[Entry]:
                 raise GradeError(f"{path} is not an ordinary file")
             name = clean(path.name)
             entries.append(
-                Entry(
-                    clean(path.stem), "", shown, {name: of_file(real, details.st_size)}, True, {name: shown}
-                )
+                Entry(clean(path.stem), "", shown, {name: of_file(real, details.st_size)}, True, {name: shown})
             )
             continue
         listing = list_folder(path) if path.is_dir() else list_zip(real, shown, real)
@@ -71,29 +69,18 @@ def read_roster(paths: list[Path], *, one_student: bool) -> list[Entry]:
 
 def _inside(listing: Listing, folder: str) -> Listing:
     return {
-        name.removeprefix(folder): file
-        for name, file in listing.items()
-        if name.startswith(folder) and name != folder
+        name.removeprefix(folder): file for name, file in listing.items() if name.startswith(folder) and name != folder
     }
 
 
 def _students(path: str, listing: Listing, *, zipped: bool) -> list[Entry]:
     metadata = [name for name in listing if PurePosixPath(name).name == _GRADESCOPE]
-    if (
-        metadata
-        and (folder := min(metadata, key=len).removesuffix(_GRADESCOPE)).count("/")
-        <= (9 if zipped else 0) + 1
-    ):
+    if metadata and (folder := min(metadata, key=len).removesuffix(_GRADESCOPE)).count("/") <= (9 if zipped else 0) + 1:
         inside = _inside(listing, folder)
         if any(name.startswith("submission_") and "/" in name for name in inside):
             return _gradescope(os.path.join(path, folder), inside)
     tops = {name.partition("/")[0] for name in listing}
-    if (
-        zipped
-        and len(tops) == 1
-        and all("/" in name for name in listing)
-        and not _moodle(next(iter(listing)))
-    ):
+    if zipped and len(tops) == 1 and all("/" in name for name in listing) and not _moodle(next(iter(listing))):
         folder = tops.pop() + "/"  # what zipping a folder gives
         return _students(os.path.join(path, folder), _inside(listing, folder), zipped=False)
     entries: dict[tuple[str, str], Entry] = {}
@@ -116,9 +103,7 @@ def _students(path: str, listing: Listing, *, zipped: bool) -> list[Entry]:
             entry, own = Entry(stem, "", os.path.join(path, top), {}, lone=suffix.lower() != ".zip"), name
         else:
             continue
-        first = entries.setdefault(
-            ("id", entry.student_id) if entry.student_id else ("name", entry.student), entry
-        )
+        first = entries.setdefault(("id", entry.student_id) if entry.student_id else ("name", entry.student), entry)
         first.lone &= entry.lone
         if own:
             own = own if own not in first.files else name.replace("/", "_")
@@ -154,6 +139,4 @@ def _gradescope(path: str, listing: Listing) -> list[Entry]:
             for person in people.get(folder) or [{}]
         ]
     except (yaml.YAMLError, AttributeError, LookupError, TypeError) as error:
-        raise GradeError(
-            f"{os.path.join(path, _GRADESCOPE)} is not as Gradescope writes it: {error}"
-        ) from None
+        raise GradeError(f"{os.path.join(path, _GRADESCOPE)} is not as Gradescope writes it: {error}") from None

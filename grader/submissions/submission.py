@@ -78,9 +78,7 @@ def read_code(name: str, data: bytes) -> dict[str, str] | None:
             notebook = msgspec.json.decode(data, type=_Notebook)
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
             raise Unreadable(f"{name} is not a whole version 4 notebook ({error}); save it again") from None
-        sources = (
-            (number, "".join(c.source)) for number, c in enumerate(notebook.cells, 1) if c.cell_type == "code"
-        )
+        sources = ((number, "".join(c.source)) for number, c in enumerate(notebook.cells, 1) if c.cell_type == "code")
         cells = {f"cell {number}": re.sub(r"\r\n?", "\n", source) for number, source in sources}
         size = sum(map(len, cells.values()))
     if size > MAX_CODE_BYTES:

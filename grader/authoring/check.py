@@ -1,0 +1,208 @@
+"""`grade check`: is a problem sound, and how strong are its tests?"""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from threading import Event
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+from rich.text import Text
+
+from grader import exercise as exercises
+from grader.authoring.mutants import mutants
+from grader.classroom import cores, in_parallel
+from grader.errors import GradeError
+from grader.exercise import Exercise
+from grader.grading import Grader
+from grader.judge import judge
+from grader.oracle import messages
+from grader.oracle.client import Oracle
+from grader.reports import terminal
+from grader.reports.text import located, one_line, points
+from grader.result import Result
+from grader.sandbox.host import Host, Unavailable
+from grader.spec.model import NoAnswer, as_list
+from grader.spec.reader import Spec, read_spec
+from grader.submissions.submission import Submission, Unreadable, read_code
+
+SURVIVORS_SHOWN = 12
+
+
+class Finding(Struct, frozen=True):
+    """A `fault` makes a problem not ready; a `prompt` is worth a look."""
+
+    kind: Literal["fine", "prompt", "fault"]
+    text: str
+
+
+def _verdict(fine: bool, if_fine: str, if_not: str) -> Finding:
+    return Finding("fine", if_fine) if fine else Finding("fault", if_not)
+
+
+class Checker:
+    def __init__(self, grader: Grader, exercise: Exercise, spec: Spec) -> None:
+        self.grader, self.exercise, self.spec = grader, exercise, spec
+        self.suite, self.problem = exercise.suite, spec.problem
+        self.tests = self.suite.visible + [case.test for case in self.suite.hidden]
+        self.source = spec.reference.read_bytes()
+        home = os.path.dirname(os.path.abspath(spec.reference))
+        beside = [path for path in exercise.sources if path.startswith(home + os.sep)]
+        self.files = {Path(os.path.relpath(path, home)).as_posix(): Path(path).read_bytes() for path in beside}
+
+    def findings(self) -> Iterator[Finding]:
+        stated = sum(not isinstance(case.answer, NoAnswer) for case in self.problem.cases)
+        cases = len(self.problem.cases)
+        yield Finding("fine", f"the spec is valid; cases: {cases}, all stable; stated answers: {stated}, all agree")
+        yield self._inputs()
+        yield from self._audit()
+        result = self._graded(self._as_submission(self.source), forbid=[])
+        yield _verdict(
+            result.status == "passed",
+            "the reference passes as a submission",
+            f"the reference fails as a submission: {_why(result)}",
+        )
+        starter = self._graded(
+            Submission("starter.py", None, {"starter.py": self.problem.starter.encode()}), starter=""
+        )
+        yield _verdict(
+            not starter.score, "the starter scores nothing", f"the starter's code scores {points(starter.score)}"
+        )
+        if starter.message and not starter.cases:
+            yield Finding("prompt", f"students who keep the starter's outline will be told: {located(starter)}")
+        yield from self._mistakes()
+        yield from self._solutions()
+        if result.status == "passed":
+            yield self._strength()
+
+    def _inputs(self) -> Finding:
+        count, dropped = len(self.suite.generated), self.exercise.dropped
+        text = f"{count} generated inputs" + f", of {self.problem.generated.count} asked for" * (
+            count < self.problem.generated.count
+        )
+        text += "; dropped: " + (", ".join(f"{times} {why}" for why, times in dropped.items()) or "none")
+        unstable = dropped.get("numerically unstable", 0) > count / 4
+        advice = ". If they are exact boundaries or ties that should be tested, mark the input `exact: true`"
+        return Finding("prompt", text + advice) if unstable else Finding("fine", text)
+
+    def _audit(self) -> Iterator[Finding]:
+        # Another process with another hash seed, so that a dependence on the order of a set shows too.
+        with closing(Oracle(self.spec.path, hash_seed=1)) as oracle:
+            audited = oracle.ask(messages.Audit(self.tests))
+        changed = f"the reference is not deterministic: {audited.changed} answers changed when it was run again"
+        yield _verdict(not audited.changed, "the reference is deterministic", changed)
+        if lines := audited.lines_not_run:
+            yield Finding("prompt", f"lines of {self.spec.reference.name} that never ran: {', '.join(map(str, lines))}")
+        else:
+            yield Finding("fine", "every line of the solution ran")
+
+    def _as_submission(self, source: bytes) -> Submission:
+        name = self.spec.reference.name
+        return Submission(name, None, self.files | {name: source}, is_folder=True)
+
+    def _with_brief(self, **changes: object) -> Exercise:
+        return replace(self.exercise, suite=replace(self.suite, brief=replace(self.suite.brief, **changes)))
+
+    def _graded(self, submission: Submission, **changes: object) -> Result:
+        return self.grader.grade(self._with_brief(**changes), submission)
+
+    def _is_caught(self, source: bytes, functions: list[str]) -> bool:
+        limits = replace(self.suite.brief.limits, seconds=self.suite.brief.limits.seconds / 4)
+        exercise = self._with_brief(functions=functions, forbid=[], starter="", limits=limits)
+        oracle = self.grader.oracle(exercise)
+        with closing(self.grader.runner(exercise, self._as_submission(source))) as runner:
+            replies = runner.run([test.arguments for test in self.tests])
+            return not all(
+                judge(self.suite, oracle, [test], [reply])[0].passed for reply, test in zip(replies, self.tests)
+            )
+
+    def _mistakes(self) -> Iterator[Finding]:
+        known = [as_list(mistake.function) for mistake in self.problem.mistakes]
+        missed = [names[0] for names in known if not self._is_caught(self.source, names)]
+        if known:
+            yield _verdict(
+                not missed,
+                f"all {len(known)} known mistakes are caught",
+                f"known mistakes that pass every test: {', '.join(missed)}",
+            )
+        for names, mistake in zip(known, self.suite.mistakes):
+            if not mistake.bands and names[0] not in missed:
+                yield Finding(
+                    "prompt", f"`{names[0]}` returns no wrong answer to a visible input, so its hint is never given"
+                )
+
+    def _solutions(self) -> Iterator[Finding]:
+        for name in self.problem.solutions:
+            path = self.spec.beside(name)
+            try:
+                data = path.read_bytes()
+                result = self._graded(Submission(path.name, read_code(path.name, data), {path.name: data}))
+            except (OSError, Unreadable) as error:
+                yield Finding("fault", f"the solution {name} cannot be read: {error}")
+            else:
+                yield _verdict(
+                    result.status == "passed",
+                    f"the solution {name} passes",
+                    f"the solution {name} fails: {_why(result)}",
+                )
+
+    def _strength(self) -> Finding:
+        functions = self.suite.brief.functions
+        made = mutants(self.source, functions)
+        survivors = [mutant for mutant in made if not self._is_caught(mutant.source.encode(), functions)]
+        text = f"{len(made) - len(survivors)} of {len(made)} mutants of the reference are caught"
+        if not survivors:
+            return Finding(
+                "fine", text if made else "the reference has nothing to mutate, so the tests' strength is unknown"
+            )
+        lines = [f"line {each.line}: `{each.before}` as `{each.after}`" for each in survivors[:SURVIVORS_SHOWN]]
+        lines += [f"and {len(survivors) - len(lines)} more"] * (len(survivors) > len(lines))
+        return Finding("prompt", "\n".join([f"{text}. Add a case for any of these that is really wrong:", *lines]))
+
+
+def _why(result: Result) -> str:
+    if example := result.counterexample:
+        return f"{example.reason}, on\n{example.call}"
+    return located(result) or "; ".join(f"{case.name}: {case.reason}" for case in result.cases if not case.ok)
+
+
+def _findings(path: Path, seed: int, host: Host) -> list[Finding]:
+    findings: list[Finding] = []
+    try:
+        exercise = exercises.load(path, seed)
+        if exercise.spec is None:
+            raise GradeError("a kit has no reference to check; check the specs that it was made from")
+        with closing(Grader(host, [exercise])) as grader:
+            findings.extend(Checker(grader, exercise, read_spec(path)).findings())
+    except Unavailable:
+        raise
+    except GradeError as error:
+        findings.append(Finding("fault", str(error)))
+    return findings
+
+
+def check(specs: list[str], *, seed: int, jobs: int | None, sandbox: bool) -> int:
+    paths = exercises.find_specs(*specs)
+    found: dict[Path, list[Finding]] = {}
+    waiting = iter(paths)
+
+    def work(number: int, stop: Event) -> None:
+        with closing(Host(confined=sandbox)) as host:
+            while not stop.is_set() and (path := next(waiting, None)):
+                host.warm_up()
+                found[path] = _findings(path, seed, host)
+
+    in_parallel(min(jobs or cores(), len(paths)), work)
+    unready = [path for path in paths if any(finding.kind == "fault" for finding in found[path])]
+    for path in paths:
+        table = terminal.grid("", "")
+        for finding in found[path]:
+            sign = Text("?", "bold yellow") if finding.kind == "prompt" else terminal.mark(finding.kind == "fine")
+            table.add_row(sign, terminal.prose(finding.text))
+        verdict = (" NOT READY ", "bold reverse red") if path in unready else (" READY ", "bold reverse green")
+        terminal.display([Text.assemble(verdict, (f" {one_line(str(path))}", "bold")), terminal.indented(table), ""])
+    terminal.display([Text(f"{len(paths) - len(unready)} of {len(paths)} ready", "bold")])
+    # A spec that cannot even be built has only the one finding.
+    return 2 if any(len(found[path]) == 1 for path in unready) else int(bool(unready))

@@ -1,0 +1,55 @@
+"""`grade show`: a problem as a student would read it."""
+
+from pathlib import Path
+
+from rich.markdown import Markdown
+
+from grader import exercise
+from grader.api import load_course
+from grader.errors import GradeError
+from grader.feedback.counterexample import PASTEABLE, call_of
+from grader.files import write_new
+from grader.literals import literal
+from grader.reports import terminal
+from grader.reports.text import printable
+from grader.suite import Suite
+from grader.values import unpack
+
+
+def handout(suite: Suite, *, with_starter: bool) -> str:
+    """Markdown: the statement, the rules and the public cases."""
+    parts = [f"# {suite.id}: {suite.title}", suite.statement.strip()]
+    if forbid := suite.brief.forbid:
+        parts.append("Not allowed: " + ", ".join(f"`{name}`" for name in forbid) + ".")
+    if suite.brief.driver:
+        parts += ["## How your code is called", _python(suite.brief.driver.rpartition("\n")[0])]
+    examples = []
+    for case in suite.public:
+        most = None if case.test.bulk <= PASTEABLE else 12
+        arguments = [literal(value, most=most) for value in unpack(case.test.arguments)]
+        expected = unpack(case.test.expected)
+        expected = tuple(expected) if len(suite.outputs) > 1 and isinstance(expected, list) else expected
+        answer = literal(expected, decimals=suite.decimals, most=PASTEABLE)
+        note = " (or any other valid answer)" * suite.has_checker
+        examples.append(f"# {case.name}\n>>> {call_of(suite.brief, arguments)}\n{answer}{note}")
+    if examples:
+        parts += ["## Examples", _python("\n\n".join(examples))]
+    if with_starter:
+        parts += ["## Starter", _python(suite.brief.starter)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _python(code: str) -> str:
+    return f"````python\n{code.strip()}\n````"
+
+
+def show(spec: str, *, starter: str | None) -> None:
+    suites = [each.suite for each in load_course(exercise.find_specs(spec), seed=0)]
+    if starter:
+        if len(suites) > 1:
+            raise GradeError(f"{spec} holds {len(suites)} problems, and --starter writes one; name its file")
+        write_new(Path(starter), suites[0].brief.starter.encode())
+    pages = [printable(handout(suite, with_starter=True)) for suite in suites]
+    terminal.display([Markdown(page, hyperlinks=False, code_theme="ansi_dark") for page in pages])
+    if starter:
+        terminal.display([terminal.prose(f"\nWrote the starter to {starter}")])

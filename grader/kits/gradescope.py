@@ -1,0 +1,53 @@
+"""Runs inside Gradescope's container: `python -m grader.kits.gradescope ROOT [--prepare]`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from grader.api import grade, load_course
+from grader.errors import GradeError
+from grader.files import write_whole
+from grader.reports.text import explanation, name_of, one_line, total_of
+from grader.result import Result
+
+
+def as_gradescope(results: list[Result]) -> dict[str, Any]:
+    tests, output = [], []
+    for result in results:
+        title = f"{result.problem}: {result.title}"
+        # Whether a hidden case passed is not told until the grades are published.
+        output += [f"{title}\n{details}"] if (details := explanation(result, hidden=False)) else []
+        for case in result.cases:
+            test = _test(f"{result.problem}: {name_of(case)}", case.score, case.max_score, case.ok, case.reason)
+            tests.append(test | {"visibility": "after_published" if case.kind == "hidden" else "visible"})
+        if not result.cases:
+            tests.append(_test(title, 0, result.max_score, False, result.message))
+    report = {"output": "\n\n".join(output), "output_format": "text", "stdout_visibility": "hidden"}
+    # With no score, Gradescope reports a failure of the autograder rather than a zero.
+    total = total_of(results)
+    return report if total is None else report | {"score": total, "tests": tests}
+
+
+def _test(name: str, score: float, most: float, passed: bool, output: str) -> dict[str, Any]:
+    status = "passed" if passed else "failed"
+    return {"name": one_line(name), "score": score, "max_score": most, "status": status, "output": one_line(output)}
+
+
+def main(root: Path, *, prepare: bool) -> int:
+    course = json.loads((root / "source/course.json").read_bytes())
+    specs = [root / "source/course" / name for name in course["specs"]]
+    try:
+        if prepare:
+            load_course(specs, course["seed"])
+            return 0
+        report = as_gradescope(grade(specs, root / "submission", seed=course["seed"], one_student=True, jobs=1))
+    except GradeError as error:
+        print(f"grade: {error}")  # for staff only, since it may quote the spec
+        return 2
+    write_whole(root / "results/results.json", json.dumps(report).encode())
+    return 0 if "score" in report else 2
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]), prepare="--prepare" in sys.argv))
