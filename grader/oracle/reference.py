@@ -1,7 +1,6 @@
 """The instructor's module: its solution, and the hooks that the spec names."""
 
 import ast
-import builtins
 import faulthandler
 import os
 import sys
@@ -161,29 +160,6 @@ class Reference:
             return False
         except Exception as error:
             raise self.failure(error, "the checker") from None
-
-    @contextmanager
-    def rounding_nudged(self, factor: float) -> Iterator[None]:
-        """Lets a reference that rounds show its ties, even when its inputs are integers."""
-
-        def nudged(plain_round: Any) -> Any:
-            def rounding(value: Any, *rest: Any, **named: Any) -> Any:
-                final = [*rest, *named.values()] == [self.problem.decimals]
-                inexact = isinstance(value, float) or getattr(value, "dtype", None) == "float64"
-                return plain_round(value * factor if final and inexact else value, *rest, **named)
-
-            return rounding
-
-        numpy = sys.modules["numpy"]
-        homes: list[tuple[Any, str]] = [(builtins, "round"), (numpy, "round"), (numpy, "around")]
-        originals = [getattr(*home) for home in homes]
-        for home, original in zip(homes, originals):
-            setattr(*home, nudged(original))
-        try:
-            yield
-        finally:
-            for home, original in zip(homes, originals):
-                setattr(*home, original)
 
     def thresholds(self) -> list[float]:
         """The numbers that the solution compares with: inputs at them find `<` written for `<=`."""

@@ -1,8 +1,10 @@
 """Finds an input's band of right answers, by running the reference on all but equal inputs."""
 
+import builtins
 import math
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -16,23 +18,25 @@ from grader.spec.model import Input
 from grader.values import Raises, is_number, leaves, unpack
 
 NUDGE = 1e-13
+FARTHER = 30
+# A smaller step than this, relative to the value, is taken for rounding error.
+JUMP = 3e-14
 Floats = NDArray[np.float64]
 Noise = Callable[[Floats], Floats]
 
 
 def band(reference: Reference, arguments: bytes, answer: Any, *, exact: bool = False) -> tuple[Any, Any]:
     """Raises Unstable if right programs could disagree on this input."""
-    decimals = reference.problem.decimals
     if exact:
-        return compare.bounds([answer], decimals)
+        return compare.bounds([answer], reference.problem.decimals)
     try:
-        return compare.bounds(_runs(reference, arguments, answer, _independent, pairs=2), decimals)
+        return _Trial(reference, arguments, answer, _independent).band(pairs=2)
     except compare.Unstable:
         # Equal inputs are equal in every program, so a tie between them is fair to test. Rounding noise
         # in the reference is harder to stir up this way, hence the extra runs.
         if not _has_ties(arguments):
             raise
-        return compare.bounds(_runs(reference, arguments, answer, _by_value, pairs=8), decimals)
+        return _Trial(reference, arguments, answer, _by_value).band(pairs=8)
 
 
 def _has_ties(arguments: bytes) -> bool:
@@ -63,24 +67,80 @@ def _scrambled(keys: NDArray[np.uint64], salt: int) -> Floats:
     return centred + np.copysign(0.5, centred)  # type: ignore[no-any-return]
 
 
-def _runs(reference: Reference, arguments: bytes, answer: Any, noise: Callable[[int], Noise], pairs: int) -> list[Any]:
-    runs = [answer]
-    declarations = list(reference.problem.inputs.values())
-    inexact = any(type(leaf) is float for leaf in leaves(answer))
-    for pair in range(pairs):
-        for sign in (1, -1):
-            nudge = _Nudge(noise(zlib.crc32(arguments[:4096], pair)), sign * NUDGE)
-            nudged = list(map(nudge, declarations, unpack_arguments(arguments)))
-            if not nudge.changed and (pair or not inexact):
-                return runs
-            with reference.rounding_nudged(1 + sign * NUDGE), reference.watched():
-                run = reference.run(reference.solution, nudged)
-            if isinstance(run, Raises) and isinstance(answer, Raises):
-                run = answer if answer.kinds[0] in run.kinds else run
-            elif isinstance(run, Raises):
-                continue  # nudged out of the valid inputs, such as a probability above 1
-            runs.append(run)
-    return runs
+class _Trial:
+    def __init__(self, reference: Reference, arguments: bytes, answer: Any, noise: Callable[[int], Noise]) -> None:
+        self.reference, self.arguments, self.answer, self.noise = reference, arguments, answer, noise
+        self.has_reals = self.rounds = False
+
+    def band(self, pairs: int) -> tuple[Any, Any]:
+        with self.reference.watched(patience=pairs):
+            runs = [self._run(0, NUDGE), self._run(0, -NUDGE)]
+            if self.has_reals:
+                runs += [self._run(pair, size) for pair in range(1, pairs) for size in (NUDGE, -NUDGE)]
+            found = compare.bounds([self.answer, *runs], self.reference.problem.decimals)
+            if self.has_reals:
+                near = [self._run(0, size, rounded=False) for size in (NUDGE, -NUDGE)] if self.rounds else runs[:2]
+                farther = self._run(0, FARTHER * NUDGE, rounded=False)
+                _refuse_jump(near[0], near[1], farther, 10.0**-self.reference.problem.decimals)
+        return found
+
+    def _run(self, direction: int, size: float, *, rounded: bool = True) -> Any:
+        reference, answer = self.reference, self.answer
+        nudge = _Nudge(self.noise(zlib.crc32(self.arguments[:4096], direction)), size)
+        nudged = list(map(nudge, reference.problem.inputs.values(), unpack_arguments(self.arguments)))
+        self.has_reals = nudge.changed
+        if not self.has_reals and not any(type(leaf) is float for leaf in leaves(answer)):
+            return answer
+
+        def rounding(value: Any, plain_round: Callable[[Any], Any]) -> Any:
+            self.rounds = True
+            return plain_round(value * (1 + size)) if rounded else value
+
+        with _rounding_replaced(reference.problem.decimals, rounding):
+            run = reference.run(reference.solution, nudged)
+        # A nudge may leave the valid inputs, as with a probability of 1, and that says nothing.
+        return (
+            answer
+            if isinstance(run, Raises) and (not isinstance(answer, Raises) or answer.kinds[0] in run.kinds)
+            else run
+        )
+
+
+def _refuse_jump(above: Any, below: Any, farther: Any, unit: float) -> None:
+    """A smooth answer moves in proportion to the nudge. One that jumps and stays has met a tie on the way.
+
+    The jump may all but cancel by the end, and yet not in a program whose rounding errors fall otherwise.
+    """
+    for high, low, far in zip(leaves(above), leaves(below), leaves(farther)):
+        if type(high) is type(low) is type(far) is float:
+            step, floor = abs(high - low), JUMP * max(1, abs(high))
+            # A step of a whole unit is a tie in rounding that we could not see behind; the band covers it.
+            if max(abs(far - high), floor) < step and not math.isclose(step, unit, rel_tol=0.01):
+                raise compare.Unstable
+
+
+@contextmanager
+def _rounding_replaced(decimals: int, replacement: Callable[[Any, Callable[[Any], Any]], Any]) -> Iterator[None]:
+    """Lets us see behind a reference's rounding of its answer, which would hide ties and jumps."""
+
+    def replaced(original: Any) -> Any:
+        def rounding(value: Any, *rest: Any, **named: Any) -> Any:
+            inexact = isinstance(value, float) or getattr(value, "dtype", None) == "float64"
+            if inexact and [*rest, *named.values()] == [decimals]:
+                return replacement(value, lambda each: original(each, decimals))
+            return original(value, *rest, **named)
+
+        return rounding
+
+    homes: list[tuple[Any, str]] = [(builtins, "round"), (np, "round"), (np, "around")]
+    originals = [getattr(*home) for home in homes]
+    for home, original in zip(homes, originals):
+        setattr(*home, replaced(original))
+    try:
+        yield
+    finally:
+        for home, original in zip(homes, originals):
+            setattr(*home, original)
 
 
 class _Nudge:
