@@ -8,7 +8,7 @@ class GradeError(Exception):
 def nearest(name: str, known: Iterable[str]) -> str | None:
     import difflib
 
-    return next(iter(difflib.get_close_matches(name, list(known), n=1, cutoff=0.7)), None)
+    return next(iter(difflib.get_close_matches(name, list(known), n=1, cutoff=0.66)), None)
 
 
 def mend(name: str, known: Iterable[str]) -> str:

@@ -86,7 +86,7 @@ class Grader:
             rejected = runner.load()
             explainer = Explainer(suite, submission, runner.notes)
             if rejected:
-                notes, location = explainer.notes([rejected.reason]), explainer.locate(rejected.spot)
+                notes, location = explainer.notes(rejected.reason, told=rejected.spot), explainer.locate(rejected.spot)
                 return result("failed", message=rejected.reason, location=location, notes=notes)
             public, generated = run([case.test for case in suite.public]), run(suite.generated)
             # Hidden inputs go last, and nothing that this worker says afterwards is ever shown.
@@ -110,7 +110,7 @@ class Grader:
             cases=cases,
             counterexample=example,
             hints=remarks,
-            notes=explainer.notes([example.reason] if example else []),
+            notes=explainer.notes(example.reason if example else ""),
             behaviour="" if passed else _behaviour(remarks, visible + hidden),
         )
 

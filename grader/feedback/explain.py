@@ -63,18 +63,15 @@ class Explainer:
             text += f", because {cause} failed{why}"
         return text
 
-    def notes(self, failures: list[str]) -> list[str]:
-        """`failures` are the reasons given for what went wrong, if anything did."""
-        notes = [f"{self.locate(note.spot) or 'top-level code'}: {note.reason}" for note in self.skipped]
-        fresh = [
-            note
-            for note in notes
-            if not any(note.partition(": ")[2].partition(", so ")[0] == text for text in failures)
-        ]
-        kept = fresh[:MAX_NOTES] + [f"and {len(fresh) - MAX_NOTES} more top-level failures"] * (len(fresh) > MAX_NOTES)
-        lacking = [text for text in failures if any(kind in text for kind in _NEEDS_NEIGHBOUR)]
-        own = any(not any(f"named '{name}" in text for name in _FAMILIAR) for text in lacking)
-        return kept + [_LONE] * (own and not self.submission.is_folder)
+    def notes(self, failure: str, *, told: Spot | None = None) -> list[str]:
+        """`failure` is the reason given for what went wrong, if anything did, and `told` is its line."""
+        notes = [f"{self.locate(n.spot) or 'top-level code'}: {n.reason}" for n in self.skipped if n.spot != told]
+        if len(notes) > MAX_NOTES:
+            notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES} more top-level failures"]
+        lacks = any(kind in failure for kind in _NEEDS_NEIGHBOUR)
+        if lacks and not self.submission.is_folder and not any(f"named '{name}" in failure for name in _FAMILIAR):
+            notes.append(_LONE)
+        return notes
 
 
 def hidden_reason(outcome: Outcome) -> str:

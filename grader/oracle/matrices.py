@@ -152,7 +152,7 @@ class Filler:
             case "partly equal":
                 return np.where(self._some(values), twin, values)
             case "shifted":
-                return np.round(twin + self.chance.choice([-1, 1]), 12)
+                return np.round(twin + self.dealer.random.choice((-1, 1)), 12)
             case "shuffled":
                 return twin.take(self.chance.permutation(len(twin)), axis=0)
         return twin

@@ -164,10 +164,10 @@ class Loader:
 
 
 def _takes(function: Any, count: int) -> bool:
+    """Other callables' signatures can mislead, so those are left to fail, or not, when called."""
     try:
-        inspect.signature(function, follow_wrapped=False).bind(*range(count))
-    except ValueError:  # it has no signature to check
-        return True
+        if inspect.isfunction(function):
+            inspect.signature(function, follow_wrapped=False).bind(*range(count))
     except TypeError:
         return False
     return True

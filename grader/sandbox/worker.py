@@ -98,6 +98,8 @@ def main() -> None:
             while data := os.read(given, 1 << 20):
                 sink.write(data)
                 sink.flush()
+            if hasattr(os, "killpg"):  # with any children that student code started
+                os.killpg(0, signal.SIGKILL)
             os._exit(1)
 
     threading.Thread(target=relay, daemon=True).start()

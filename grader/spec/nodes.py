@@ -77,6 +77,8 @@ def parse(data: bytes) -> Node:
 
 def _explained(error: yaml.MarkedYAMLError, data: bytes) -> SpecError:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
+    if "nesting depth" in str(error.problem):  # the parser's own limit, met while it reads ahead of us
+        return SpecError(line, f"this is nested more than {MAX_DEPTH} deep")
     message = f"this is not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line + 1 != line:
         message += f" ({error.context} from line {error.context_mark.line + 1})"

@@ -1,0 +1,166 @@
+"""grade new, show and check, and each kind of problem in the authoring guide."""
+
+import pytest
+from support import RIGHT, ROOT, TOY_SPEC
+
+EXAMPLES = ROOT / "examples"
+
+
+def test_our_problems_and_examples_are_ready(here):
+    run = here.run("check", ROOT / "problems", EXAMPLES)
+    assert (run.status, run.out.count(" READY "), run.out.count("?")) == (0, 12, 0)
+
+
+@pytest.mark.parametrize(
+    ("spec", "reference", "message"),
+    [
+        (TOY_SPEC.replace("[0.0], 0.0", "xs and [x * 2 for x in xs], 12"), RIGHT, "the starter's code scores 1"),
+        (TOY_SPEC + "mistakes: [{function: scale, hint: x}]", RIGHT, "known mistakes that pass every test: scale"),
+        (TOY_SPEC + "solutions: [other.py]", RIGHT, "the solution other.py fails: wrong `total`"),
+        (
+            "reference: scale.py\nfunction: f\ninputs: {s: {type: str}}\ncases: [{name: a, args: {s: abc}}]",
+            "def f(s):\n    return list(set(s))",
+            "not deterministic",
+        ),
+    ],
+)
+def test_a_problem_that_is_not_ready(here, spec, reference, message):
+    here.write("course/other.py", RIGHT.replace("sum(xs)", "max(xs)"))
+    run = here.run("check", here.problem(spec, reference))
+    assert run.status == 1
+    assert "NOT READY" in run.out and message in run.text
+
+
+def test_weak_tests_are_a_prompt_and_not_a_failure(here):
+    reference = RIGHT.replace(":\n", ":\n    if len(xs) > 99:\n        return [], 0\n")
+    run = here.run("check", here.problem(reference=reference))
+    assert run.status == 0
+    assert "lines of scale.py that never ran: 3" in run.text
+    assert "line 2: `len(xs) > 99` as `len(xs) >= 99`" in run.text
+
+
+def test_one_bad_spec_does_not_hide_the_others(here):
+    here.problem()
+    here.write("course/bad.yaml", "title: [")
+    run = here.run("check", "course")
+    assert run.status == 2 and "1 of 2 ready" in run.out
+
+
+def test_new_and_show_overwrite_nothing(here):
+    assert here.run("new", "mine").status == here.run("check", "mine.yaml").status == 0
+    assert "moving_average([1.0, 2.0, 6.0, 4.0], 2)" in here.run("show", "mine.yaml", "--starter", "s.py").out
+    assert "still the starter" in here.run("mine.yaml", "s.py").out
+    here.write("s.py", "my work")
+    assert here.run("show", "mine.yaml", "--starter", "s.py").status == here.run("new", "mine").status == 2
+    assert (here.path / "s.py").read_text() == "my work"
+
+
+def test_show_leaves_out_hidden_cases(here):
+    out = here.run("show", here.toy).out
+    assert "second" in out and "31.4" not in out
+
+
+@pytest.mark.parametrize(
+    ("solution", "declared"),
+    [
+        ("def f(xs: list[int], loud: bool, name: str):\n    return name * loud + str(max(xs))", "loud: {type: bool}"),
+        ("def f(text):\n    return text.split()", "text: {type: str"),
+        ("import numpy as np\ndef f(X, w, kind):\n    return np.abs(X @ w) if kind == 'abs' else X @ w", "shape: [d]"),
+        ("import math\ndef f(x):\n    return math.log(x)", "min: 1"),
+        ("def f(rows):\n    return [r['a'] for r in rows]\nprint(f([{'a': 1, 'b': 'x'}]))", "type: record"),
+        ((ROOT / "tests/corpus/129/right/prints_and_top_level_example.py").read_text(), "as: list"),
+    ],
+    ids=range(6),
+)
+def test_new_makes_a_working_spec_from_a_solution(here, solution, declared):
+    here.write("reference/f.py", solution)
+    assert here.run("new", "problems/f.yaml", "--from", "reference/f.py").status == 0
+    assert declared in (here.path / "problems/f.yaml").read_text()
+    assert here.run("problems/f.yaml", "reference/f.py").status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "right", "wrong"),
+    [
+        ("standardize", "X.std(axis=0)", "((X - X.mean(0)) ** 2).mean(0) ** 0.5", "X.std()"),
+        (
+            "spending",
+            "sum(cents) / len(cents) / 100",
+            "round(sum(cents) / (100 * len(cents)), 6)",
+            "sum(cents) // len(cents) / 100",
+        ),
+        ("direction", "np.linalg.svd(X)[2][0]", "-np.linalg.eigh(X.T @ X)[1][:, -1]", "abs(np.linalg.svd(X)[2][0])"),
+        (
+            "pairs",
+            "for a in xs for b in xs if a < b",
+            "for b in xs for a in set(xs) if a < b",
+            "for a in xs for b in xs if a <= b",
+        ),
+        (
+            "bootstrap",
+            "rng.integers(len(xs), size",
+            "rng.integers(0, len(xs), size",
+            "np.random.default_rng(seed).integers(len(xs), size",
+        ),
+        ("recent", " if other != item", " if item != other", ""),
+        ("calculus", "/ (2 * h)", "/ 2 / h", "/ 2 * h"),
+        ("reachable", "while more := {b", "while more := {+b", "if more := {b"),
+    ],
+)
+def test_each_example_tells_right_from_wrong(here, name, old, right, wrong):
+    source = (EXAMPLES / f"{name}.py").read_text()
+    assert old in source
+    results = here.submit_all(
+        {"right": source.replace(old, right), "wrong": source.replace(old, wrong)}, spec=EXAMPLES / f"{name}.yaml"
+    )
+    assert (results["right"]["status"], results["wrong"]["status"]) == ("passed", "failed")
+    assert results["wrong"]["counterexample"]["complete"]
+
+
+def test_expected_exceptions_and_forbidden_names(here):
+    right = (EXAMPLES / "kth_smallest_by_counting.py").read_text()
+
+    def using(line, top=""):
+        return right.replace("    if k <", f"    {line}\n    if k <") + top
+
+    allowed = {
+        "subclass": right.replace("ValueError", "UnicodeError"),
+        "tests_with_sorted": right + "assert kth_smallest([2, 1], 1) == sorted([2, 1])[0]",
+        "own_variable": using("sorted = []"),
+        "own_function": using("sorted(xs)", "def sorted(xs): pass"),
+        "in_words": using("'sorted(xs)'  # xs.sort()"),
+    }
+    refused = {
+        "call": (using("sorted(xs)"), 2),
+        "method": (using("xs.sort()"), 2),
+        "renamed": (using("order(xs)", "order = sorted"), 6),
+        "helper": (using("helper(xs)", "def helper(xs):\n    return sorted(xs)"), 7),
+        "builtins": (using("import builtins as b; b.sorted(xs)"), 2),
+        "by_name": (using("getattr(xs, 'sort')()"), 2),
+        "module": (using("from numpy.linalg import inv"), 2),
+        "disguised": (using("eval('sor' + 'ted')"), 2),
+    }
+    wrong = {
+        "other": right.replace("ValueError", "KeyError"),
+        "silent": right.replace("raise ValueError(k)", "return None"),
+    }
+    sources = allowed | wrong | {name: source for name, (source, _) in refused.items()}
+    results = here.submit_all(sources, spec=EXAMPLES / "kth_smallest.yaml")
+    assert {name for name, result in results.items() if result["status"] == "passed"} == set(allowed)
+    for name, (_, line) in refused.items():
+        assert "not allowed" in results[name]["message"], name
+        assert results[name]["location"]["line"] in (line, 2), name
+    for name in wrong:
+        assert "where it should raise ValueError" in results[name]["counterexample"]["reason"]
+
+
+def test_a_driver_that_uses_the_solution_is_refused(here):
+    reference = RIGHT + "def drive(f, xs, by):\n    return f(xs, by) if f(xs, by) == scale(xs, by) else None"
+    run = here.submit(RIGHT, spec=here.problem(TOY_SPEC + "driver: drive", reference))
+    assert run.status == 2 and "the driver uses `scale`" in run.err
+
+
+def test_ties_between_equal_floats_are_tested(here):
+    spec = "reference: f.py\nfunction: f\ninputs: {xs: {type: array, shape: [4], as: list}}\ncases: [{name: a, args: {xs: [1, 2, 3, 4]}}]"
+    path = here.problem(spec, "def f(xs):\n    return xs.index(max(xs))", "f")
+    assert here.submit("def f(xs):\n    return 3 - xs[::-1].index(max(xs))", spec=path).status == 1

@@ -1,0 +1,122 @@
+"""Files as students save them: scripts, notebooks and folders."""
+
+import pytest
+from support import RIGHT, notebook, toy_solution
+
+WRONG = toy_solution(returns="scaled, total + 1")
+
+
+def test_whatever_python_would_run_is_graded(here):
+    accented = "# café\n" + RIGHT
+    files = {
+        "solution (1).py": RIGHT,
+        "hw.v2.py": RIGHT,
+        "128.py": RIGHT,
+        "Zoë 王.PY": RIGHT,
+        "random.py": "import random\nrandom.seed\n" + RIGHT,
+        "bom.py": accented.encode("utf-8-sig"),
+        "crlf.py": accented.replace("\n", "\r\n").encode(),
+        "cr.py": accented.replace("\n", "\r").encode(),
+        "coding.py": ("# -*- coding: latin-1 -*-\n" + accented).encode("latin-1"),
+        "renamed_notebook.py": notebook(RIGHT),
+        "renamed_script.ipynb": RIGHT,
+        "bom_notebook.ipynb": notebook(accented).encode("utf-8-sig"),
+    }
+    for name, content in files.items():
+        here.write(f"class/{name}", content)
+    results = here.grade(here.toy, "class").results
+    assert [(result["status"], result["notes"]) for result in results] == [("passed", [])] * len(files)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.py", RIGHT.encode("utf-16"), "saved as UTF-16"),
+        ("a.py", RIGHT.encode("utf-16-le"), "zero bytes"),
+        ("a.py", b"%PDF-1.7\n\xe2\xe3", "a PDF"),
+        ("a.py", (RIGHT + "name = 'café'").encode("cp1252"), "line 3: Python cannot read this file's encoding"),
+        ("a.ipynb", notebook(RIGHT)[:-20], "not a whole version 4 notebook"),
+        ("a.ipynb", '{"cells": [], "metadata": ' + "[" * 100_000, "not a whole version 4 notebook"),
+    ],
+    ids=range(6),
+)
+def test_the_rest_fails_naming_the_cause(here, name, content, cause):
+    run = here.submit(content, name=name)
+    assert (run.status, run.result["status"]) == (1, "failed")
+    assert cause in run.text
+
+
+def test_neighbours_do_not_replace_real_libraries(here):
+    for name in ("random", "yaml", "numpy", "typing", "argparse", "statistics"):
+        here.write(f"{name}.py", "raise SystemExit('shadowed')")
+    source = toy_solution("import random, statistics; total += 0 * random.random() * statistics.mean(xs)")
+    here.write("student.py", source)
+    assert here.grade(here.toy, ".", "--one-student").status == 0
+    assert here.submit(source, spec=here.problem()).status == 0
+
+
+def test_each_folder_has_its_own_helpers_and_data(here):
+    main = "from utils import factor\n" + toy_solution("total *= factor * int(open('data/one.txt').read())")
+    for student, factor in (("ann", 1), ("ben", 2)):
+        here.write(f"class/{student}/src/main.py", main)
+        here.write(f"class/{student}/src/utils/__init__.py", "from .deep import factor")
+        here.write(f"class/{student}/src/utils/deep.py", f"factor = {factor}")
+        here.write(f"class/{student}/src/data/one.txt", "1")
+    assert [(r["student"], r["status"]) for r in here.grade(here.toy, "class").results] == [
+        ("ann", "passed"),
+        ("ben", "failed"),
+    ]
+    assert here.grade(here.toy, "class/ann", "--one-student").result["student"] == "ann"
+    lone = here.grade(here.toy, "class/ann/src/main.py")
+    assert lone.status == 1
+    assert "--one-student" in lone.text
+
+
+def test_a_link_in_a_folder_is_not_followed(here):
+    here.write("ann/main.py", "import answers\nscale = answers.scale")
+    (here.path / "ann/answers.py").symlink_to(here.toy.with_suffix(".py"))
+    assert here.grade(here.toy, "ann", "--one-student").result["status"] == "failed"
+
+
+def test_a_messy_notebook(here):
+    marker = here.path / "shell-ran"
+    cells = [
+        "# markdown: my answer",
+        f"%matplotlib inline\n!touch {marker}\nfiles = !ls\nimport math\nmath.sqrt?\npip install numpy",
+        WRONG,
+        f"%%bash\ntouch {marker}",
+        "this is not (python",
+        "1 / 0",
+        "if True:\n    !echo it's \\\n      continued\n%time one = (7\n% 2)",
+        "%%time\n" + toy_solution("total *= one * math.cos(0)"),
+    ]
+    result = here.submit(notebook(*cells), "--no-sandbox", name="a.ipynb").result
+    assert result["status"] == "passed"
+    assert [note.partition(":")[0] for note in result["notes"]] == ["cell 5, line 1", "cell 6, line 1"]
+    assert not marker.exists()
+
+
+def test_messages_cite_the_cell(here):
+    assert "cell 3, line 4 1 / 0" in here.submit(notebook(RIGHT, "x = 1", toy_solution("1 / 0")), name="a.ipynb").text
+    assert (
+        "cell 2, line 1: SyntaxError"
+        in here.submit(notebook("x = 1", "def scale(xs, by)\n  pass"), name="a.ipynb").text
+    )
+
+
+def test_an_earlier_definition_does_not_stand_in_for_a_broken_last_one(here):
+    result = here.submit(notebook(RIGHT, "@missing\n" + WRONG.strip()), name="a.ipynb").result
+    assert result["status"] == "failed"
+    assert "never defined" in result["message"]
+
+
+def test_a_colab_download(here):
+    commented = "".join(f"# {line}\n" for line in RIGHT.splitlines())
+    source = (
+        '# -*- coding: utf-8 -*-\n"""hw.ipynb\n\nAutomatically generated by Colab.\n"""\n\n'
+        f"!pip install numpy\nfrom google.colab import drive\n{WRONG}\nfor x in:\n    print(x)\n\n"
+        f"# Commented out IPython magic to ensure Python compatibility.\n# %%time\n{commented}\nprint(scale([1], 2))\n"
+    )
+    result = here.submit(source).result
+    assert result["status"] == "passed"
+    assert len(result["notes"]) == 2
