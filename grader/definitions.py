@@ -1,7 +1,10 @@
 """Which top-level statements of a module a name depends on."""
 
 import ast
+import builtins
+import copy
 import dis
+import re
 from collections.abc import Iterable, Iterator
 from types import CodeType
 
@@ -53,3 +56,26 @@ def needed(statements: list[ast.stmt], names: Iterable[str]) -> list[ast.stmt]:
             chosen.add(statement)
             wanted |= used_names(statement)
     return [statement for statement in statements if statement in chosen]
+
+
+def outline(tree: ast.Module, names: list[str]) -> str:
+    """A starter: the functions and classes with their public methods, and nothing of how they work."""
+
+    def emptied(node: ast.stmt, margin: str) -> str:
+        if isinstance(node, ast.ClassDef):
+            methods = [
+                m for m in node.body if isinstance(m, ast.FunctionDef) and not re.fullmatch(r"_(?!_.*__$).*", m.name)
+            ]
+            return f"class {node.name}:\n" + ("\n".join(emptied(method, "    ") for method in methods) or "    pass\n")
+        assert isinstance(node, ast.FunctionDef)
+        parameters = copy.deepcopy(node.args)
+        for parameter in ast.walk(parameters):
+            vars(parameter)["annotation"] = None
+        kept = [
+            f"{margin}@{d.id}\n" for d in node.decorator_list if isinstance(d, ast.Name) and hasattr(builtins, d.id)
+        ]
+        header = f"{margin}def {node.name}({ast.unparse(parameters)}):\n"
+        return "".join([*kept, header, f"{margin}    raise NotImplementedError\n"])
+
+    found = {s.name: s for s in tree.body if isinstance(s, ast.FunctionDef | ast.ClassDef) and s.name in names}
+    return "\n\n".join(emptied(statement, "") for statement in found.values())

@@ -5,15 +5,15 @@ class GradeError(Exception):
     """Something could not be graded, through no fault of a student's. The message is for the user."""
 
 
-def nearest(name: str, known: Iterable[str]) -> str | None:
+def nearest(name: str, known: Iterable[str], *, likeness: float = 0.66) -> str | None:
     import difflib
 
-    return next(iter(difflib.get_close_matches(name, list(known), n=1, cutoff=0.66)), None)
+    return next(iter(difflib.get_close_matches(name, list(known), n=1, cutoff=likeness)), None)
 
 
 def mend(name: str, known: Iterable[str]) -> str:
     """What to say after "there is no `name`"."""
-    choices = list(known)
+    choices = list(dict.fromkeys(known))
     if match := nearest(name, choices):
         return f"did you mean `{match}`?"
     return "choose from " + ", ".join(choices) if choices else "none is defined"

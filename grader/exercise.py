@@ -9,7 +9,7 @@ from msgspec import Struct, msgpack
 
 from grader import cache
 from grader import suite as suites
-from grader.errors import GradeError
+from grader.errors import GradeError, nearest
 from grader.oracle import messages
 from grader.oracle.client import Oracle
 from grader.suite import Suite
@@ -43,7 +43,8 @@ def find_specs(*paths: str | os.PathLike[str]) -> list[Path]:
 
 def _specs_at(path: Path) -> list[Path]:
     if not path.exists():
-        raise GradeError(f"there is no spec at {path}")
+        command = nearest(str(path), ("check", "show", "new", "kit", "schema"))
+        raise GradeError(f"there is no spec at {path}" + f"; did you mean `grade {command}`?" * bool(command))
     if not path.is_dir():
         if path.suffix in (".py", ".ipynb", ".zip"):
             raise GradeError(f"{path} is not a spec; the spec comes first, as in `grade problems/1.yaml solution.py`")

@@ -1,7 +1,6 @@
 """Grades one submission on one problem: sandbox, judge, score and feedback, to a Result."""
 
 import os
-import zlib
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -13,12 +12,14 @@ from grader.feedback.counterexample import Finder, describe
 from grader.feedback.explain import Explainer, hidden_reason
 from grader.feedback.hints import hints
 from grader.judge import Outcome, judge
+from grader.literals import literal
 from grader.oracle.client import Oracle
 from grader.result import CaseResult, Result, Status
 from grader.sandbox.host import Host
 from grader.sandbox.runner import Runner
 from grader.submissions.submission import Submission
 from grader.suite import Case, Suite, Test
+from grader.values import unpack
 
 # Each holds a reference and NumPy in memory.
 MAX_ORACLES = 4
@@ -111,7 +112,7 @@ class Grader:
             counterexample=example,
             hints=remarks,
             notes=explainer.notes(example.reason if example else ""),
-            behaviour="" if passed else _behaviour(remarks, visible + hidden),
+            behaviour="" if passed else _behaviour(suite, remarks, visible),
         )
 
 
@@ -140,13 +141,14 @@ def _cases(
     return cases
 
 
-def _behaviour(remarks: list[str], outcomes: list[Outcome]) -> str:
-    if remarks:
-        return remarks[0]
-    failing = [outcome for outcome in outcomes if not outcome.passed]
+def _behaviour(suite: Suite, remarks: list[str], visible: list[Outcome]) -> str:
+    failing = [outcome for outcome in visible if not outcome.passed]
+    if remarks or not failing:
+        return remarks[0] if remarks else "Fails only hidden cases."
     if all(getattr(outcome.reply, "timed_out", False) for outcome in failing[:2]):
         return "Runs out of time."
-    if len(kinds := {getattr(outcome.reply, "kinds", ("",))[0] for outcome in failing}) == 1 and "" not in kinds:
-        return f"Raises {kinds.pop()} on {len(failing)} of {len(outcomes)} inputs."
-    pattern = zlib.crc32(bytes(outcome.passed for outcome in outcomes))
-    return f"Wrong on {len(failing)} of {len(outcomes)} inputs (pattern {pattern % 0x10000:04x})."
+    kinds = {getattr(outcome.reply, "kinds", ("",))[0] for outcome in failing}
+    verb = f"Raises {kinds.pop()}" if len(kinds) == 1 and "" not in kinds else "Wrong"
+    simplest = min((outcome.test for outcome in failing), key=lambda test: test.simplicity)
+    arguments = ", ".join(literal(value, most=6) for value in unpack(simplest.arguments))
+    return f"{verb} on {len(failing)} inputs, such as ({arguments})."

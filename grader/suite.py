@@ -50,9 +50,9 @@ class Test(Struct, frozen=True, array_like=True):
         return self.bulk <= 12 and self.effort <= 26
 
     @property
-    def simplicity(self) -> tuple[bool, int, int]:
+    def simplicity(self) -> tuple[bool, int, int, int]:
         """Sorts the simplest input first."""
-        return not self.by_hand, self.bulk, self.effort
+        return not self.by_hand, self.bulk, self.effort, len(self.arguments)
 
 
 class Case(Struct, frozen=True):

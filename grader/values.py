@@ -4,6 +4,7 @@ Arguments keep their types. Answers lose them: arrays and tuples become lists an
 becomes an int or a float, so that they are judged by value.
 """
 
+import array
 import math
 from collections import deque
 from collections.abc import Callable, Mapping, Set
@@ -65,7 +66,7 @@ class _Packer:
             raise TooBig(f"a value nested more than {MAX_DEPTH} deep")
         if isinstance(value, float):
             return float(value)
-        if isinstance(value, (list, tuple, range, deque)):
+        if isinstance(value, (list, tuple, range, deque, array.array)):
             items = self.sequence(value, depth + 1)
             return Ext(_TUPLE, _encode(items)) if self.keep_types and kind is tuple else items
         if isinstance(value, int):
@@ -74,7 +75,7 @@ class _Packer:
             self.spend(len(value) // 2)
             return clean(str.__str__(value)) if isinstance(value, str) else bytes(value)
         if hasattr(kind, "__array__"):
-            return self.array(value.__array__(), depth + 1)
+            return self.ndarray(value.__array__(), depth + 1)
         if isinstance(value, Mapping):
             self.spend(2 * len(value))
             return {self.key(key, depth + 1): self.wire(item, depth + 1) for key, item in value.items()}
@@ -105,17 +106,17 @@ class _Packer:
         self.spend(value.bit_length() // 64)
         return Ext(_BIG_INT, value.to_bytes(value.bit_length() // 8 + 1, "big", signed=True))
 
-    def array(self, array: Any, depth: int) -> Any:
-        self.spend(array.size)
-        if array.dtype.kind == "f":
-            items = array.astype(float).tolist()
-        elif array.dtype.kind in "iub":
-            items = array.tolist()
+    def ndarray(self, values: Any, depth: int) -> Any:
+        self.spend(values.size)
+        if values.dtype.kind == "f":
+            items = values.astype(float).tolist()
+        elif values.dtype.kind in "iub":
+            items = values.tolist()
         else:
-            self.room += array.size  # counted again, item by item
-            items = self.wire(array.tolist(), depth)
-        if self.keep_types and array.ndim:
-            return Ext(_ARRAY, _encode([array.dtype.str, array.shape, items]))
+            self.room += values.size  # counted again, item by item
+            items = self.wire(values.tolist(), depth)
+        if self.keep_types and values.ndim:
+            return Ext(_ARRAY, _encode([values.dtype.str, values.shape, items]))
         return items
 
     def key(self, value: Any, depth: int) -> Any:

@@ -4,7 +4,7 @@ import pytest
 from support import RIGHT, TOY_SPEC, failed_cases, toy_solution
 
 IMPORTS = """
-import collections, numpy as np
+import array, collections, numpy as np
 from decimal import Decimal
 from fractions import Fraction
 class Anything(float):
@@ -23,6 +23,7 @@ def test_answers_are_judged_by_value(here):
         "array": "np.array(scaled), np.float64(total)",
         "list": "[tuple(scaled), total]",
         "named": "collections.namedtuple('Pair', 'a b')(scaled, total)",
+        "standard_array": "array.array('d', scaled), total",
         "zero_d": "scaled, np.array(total)",
         "long": "np.array(scaled, np.longdouble), np.longdouble(total)",
         "fraction": "np.array([Fraction(x) for x in scaled]), Fraction(total)",
@@ -41,16 +42,16 @@ def test_wrong_kinds_of_answer_fail_and_say_why(here):
         "infinite": ("scaled, float('inf')", "wrong `total`"),
         "sixth_decimal": ("scaled, total + 1e-6", "wrong `total`"),
         "digits": ("scaled, str(total)", "`total` is a string, where a number is expected"),
-        "everything": ("scaled, Everything()", "`total` is a Everything object"),
+        "everything": ("scaled, Everything()", "`total` is an object of type Everything"),
         "anything": ("scaled, Anything(-1)", "wrong `total`"),
         "boolean": ("scaled, True", "`total` is True or False"),
-        "column": ("np.array(scaled)[:, None], total", "shape (3, 1), where a list or array of shape (3,)"),
-        "scalar": ("total, total", "a single number, shape (), where a list or array of shape (3,)"),
-        "ragged": ("[scaled, 1, 2], total", "a ragged list of 3 items, where a list or array of shape (3,)"),
-        "short": ("scaled[1:], total", "shape (2,), where a list or array of shape (3,)"),
+        "column": ("np.array(scaled)[:, None], total", "shape (3, 1), where a list of 3 items, shape (3,)"),
+        "scalar": ("total, total", "a single number, shape (), where a list of 3 items, shape (3,)"),
+        "ragged": ("[scaled, 1, 2], total", "a ragged list of 3 items, where a list of 3 items, shape (3,)"),
+        "short": ("scaled[1:], total", "shape (2,), where a list of 3 items, shape (3,)"),
         "three": ("scaled, total, 0", "returns 3 values, where 2 values are expected: (scaled, total)"),
         "mapping": ("{'a': scaled, (1, 2): {total}}", "returns a dict"),
-        "generator": ("(x for x in scaled), total", "a generator object"),
+        "generator": ("(x for x in scaled), total", "an object of type generator"),
         "prints": ("print(scaled, total)", "prints and does not return"),
         "huge": ("np.zeros(10**7), total", "far too many values"),
         "huge_range": ("range(10**12), total", "far too many values"),
@@ -125,8 +126,8 @@ def test_shrinking_keeps_the_failure_and_avoids_hidden_cases(here):
         reference: f.py
         function: f
         inputs: {xs: {type: list, of: {type: int, min: 1, max: 1}, length: {min: 0, max: 900}}}
-        cases: [{name: secret, hidden: true, args: {xs: [%s]}}]
-    """ % ", ".join("1" * 41)
+        cases: [{name: secret, hidden: true, args: {xs: [ONES]}}]
+    """.replace("ONES", ", ".join("1" * 41))
     path = here.problem(spec, "def f(xs):\n    return len(xs)", "f")
     example = here.submit("def f(xs):\n    return min(len(xs), 40)", spec=path).result["counterexample"]
     assert (len(example["arguments"]["xs"]), example["expected"], example["got"]) == (42, 42, 40)

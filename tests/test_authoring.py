@@ -164,3 +164,33 @@ def test_ties_between_equal_floats_are_tested(here):
     spec = "reference: f.py\nfunction: f\ninputs: {xs: {type: array, shape: [4], as: list}}\ncases: [{name: a, args: {xs: [1, 2, 3, 4]}}]"
     path = here.problem(spec, "def f(xs):\n    return xs.index(max(xs))", "f")
     assert here.submit("def f(xs):\n    return 3 - xs[::-1].index(max(xs))", spec=path).status == 1
+
+
+def test_float_thresholds_are_tested_at_and_beside_their_values(here):
+    spec = (
+        "reference: f.py\nfunction: f\ninputs: {x: {type: float, min: 0, max: 100}}\ncases: [{name: a, args: {x: 90}}]"
+    )
+    right = "def f(x):\n    return next((letter for low, letter in [(90, 'A'), (59.5, 'B')] if x >= low), 'F')"
+    edits = {
+        "right": ("x >= low", "not x < low"),
+        "strict": (">=", ">"),
+        "near": ("59.5", "59.6"),
+        "rounds": ("x >=", "round(x, 1) >="),
+    }
+    results = here.submit_all(
+        {name: right.replace(*edit) for name, edit in edits.items()}, spec=here.problem(spec, right, "f")
+    )
+    assert [name for name, result in results.items() if result["cases"][-1]["reason"] == ""] == ["right"]
+
+
+def test_strings_use_the_solutions_own_characters(here):
+    spec = "reference: f.py\nfunction: f\ninputs: {s: {type: str}}\ncases: [{name: a, args: {s: a}}]"
+    right = "def f(s):\n    return s.strip('();')"
+    assert here.submit(right.replace(";", ""), spec=here.problem(spec, right, "f")).status == 1
+
+
+def test_a_cache_that_overlooks_an_argument_is_caught_with_both_calls(here):
+    source = (
+        "seen = {}\ndef scale(xs, by):\n    return seen.setdefault(tuple(xs), ([x * by for x in xs], sum(xs) * by))"
+    )
+    assert "# an earlier call" in here.submit(source).result["counterexample"]["call"]

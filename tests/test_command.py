@@ -68,7 +68,9 @@ def test_usage_errors_are_exit_2(here, arguments, message):
 def test_python_api():
     (result,) = grader.grade(PROBLEMS / "3.yaml", ROOT / "submissions/bob.py")
     assert isinstance(result, grader.Result)
-    assert (result.status, result.counterexample.got) == ("failed", [[22.4], 22.4])
+    example = result.counterexample
+    assert result.status == "failed"
+    assert example.got[1] == pytest.approx(example.expected[1] * len(example.arguments["X"]))
     with pytest.raises(grader.GradeError, match="no spec"):
         grader.grade("nowhere.yaml", ALICE)
 

@@ -53,7 +53,7 @@ def test_each_counterexample_can_be_pasted_and_gives_what_was_reported(wrong):
         with np.errstate(all="ignore"):
             exec(setup, namespace)
             if example["got"] is None:
-                with pytest.raises(Exception, match=".") as raised:
+                with pytest.raises((ArithmeticError, TypeError, ValueError)) as raised:
                     eval(call, namespace)
                 assert raised.typename in example["reason"]
                 continue

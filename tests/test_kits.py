@@ -87,7 +87,7 @@ def test_a_kit_is_updated_without_overwriting_work(here):
     assert run.text.count("Kept") == 2
     assert (here.path / "kit/README.md").read_text() == "the instructor's own"
     assert "Better" in (here.path / "kit/problem_scale.md").read_text()
-    assert here.grade("kit", "kit/problem_scale.py").result["status"] == "passed"
+    assert here.grade("./kit", "kit/problem_scale.py").result["status"] == "passed"
 
 
 def test_a_kit_that_would_give_away_the_solution_is_refused(here):
@@ -174,7 +174,7 @@ def test_gradescope(here, shell):
 
 def test_classroom50(here, shell):
     here.run("kit", here.toy, "--for", "classroom50", "--out", "bundle")
-    here.write("checkout/work.py", toy_solution(returns="scaled, total + (len(xs) == 1)"))
+    here.write("checkout/work.py", toy_solution(returns="scaled, total + (len(xs) not in (2, 3))"))
     env = {"CLASSROOM": "ml101", "ASSIGNMENT": "p1", "OWNER": "al", "SUBMISSION_TAG": "submit/1", "COMMIT_URL": "c"}
     done = shell("python3 ../bundle/autograder.py", here.path / "checkout", **env)
     assert done.returncode == 0, done.stderr

@@ -18,6 +18,7 @@ from grader.feedback.rows import rows
 from grader.feedback.wording import mismatch
 from grader.judge import judge
 from grader.literals import as_json, literal
+from grader.oracle.clues import Clues
 from grader.oracle.dealer import Dealer, Tier
 from grader.oracle.kinds import Maker
 from grader.sandbox import channel, messages
@@ -116,7 +117,7 @@ SPECS = [
 @given(st.sampled_from(sorted(SPECS)), st.sampled_from(Tier), st.integers(0, 10**6))
 def test_inputs_of_every_kind_are_valid(path, tier, seed):
     problem = read_spec(path).problem
-    arguments = Maker(problem, Dealer(str(seed)), tier, []).arguments()
+    arguments = Maker(problem, Dealer(str(seed)), tier, Clues()).arguments()
     assert domain.measure(problem, arguments).keys() == problem.dimensions.keys()
 
 

@@ -57,6 +57,10 @@ def test_yaml_surprises_are_read_as_meant(here):
         ("12]", "12.000002]", 17, "states the answer [[2, 4, 6], 12.000002], but the reference gives"),
         ("name: second", "name: example", 18, "already named"),
         ("  N:", "\tN:", 7, "not tabs"),
+        ("outputs:", "forbid: [sort]\noutputs:", 11, "did you mean `.sort` or `numpy.sort`?"),
+        ("outputs:", "forbid: [for]\noutputs:", 11, "cannot be forbidden"),
+        ("outputs:", "raises: [ValueErorr]\noutputs:", 11, "did you mean `ValueError`?"),
+        ("{type: float, min: -5, max: 5}", "float", 10, "such as {type: float}"),
         ("seconds: 0.5", "seconds: 0", 13, "above 0"),
         ("scale.py", "gone.py", 1, "there is no reference at"),
         ("function: scale", "function: scales", 2, "did you mean `scale`?"),
@@ -66,7 +70,7 @@ def test_yaml_surprises_are_read_as_meant(here):
         ("reference:", BOMB + "reference:", 6, "more than 1,000,000 values"),
         ("[1, 2, 3]", "[" * 5000 + "]" * 5000, 16, "nested more than 40 deep"),
     ],
-    ids=range(22),
+    ids=range(26),
 )
 def test_a_bad_spec_stops_everything_with_its_line(here, old, new, line, message):
     run = here.submit(RIGHT, spec=here.problem(TOY_SPEC.replace(old, new)))
@@ -118,6 +122,11 @@ def test_an_input_that_right_programs_disagree_on_judges_nobody(here, arguments,
 def test_a_spec_saved_on_windows_is_the_same_spec(here, encode):
     expected = here.submit(RIGHT).result["suite_hash"]
     assert here.submit(RIGHT, spec=here.problem(encode(TOY_SPEC))).result["suite_hash"] == expected
+
+
+def test_inputs_in_another_order_than_the_references_are_refused(here):
+    run = here.submit(RIGHT, spec=here.problem(reference=RIGHT.replace("xs, by", "by, xs")))
+    assert run.status == 2 and "`inputs` has (xs, by), but `scale` takes (by, xs)" in run.err
 
 
 def test_the_schema_accepts_our_specs_and_refuses_a_misspelt_key(here):

@@ -56,6 +56,8 @@ class Checker:
         stated = sum(not isinstance(case.answer, NoAnswer) for case in self.problem.cases)
         cases = len(self.problem.cases)
         yield Finding("fine", f"the spec is valid; cases: {cases}, all stable; stated answers: {stated}, all agree")
+        if not self.problem.statement.strip():
+            yield Finding("prompt", "there is no `statement` for students to read")
         yield self._inputs()
         yield from self._audit()
         result = self._graded(self._as_submission(self.source), forbid=[])
@@ -65,7 +67,7 @@ class Checker:
             f"the reference fails as a submission: {_why(result)}",
         )
         starter = self._graded(
-            Submission("starter.py", None, {"starter.py": self.problem.starter.encode()}), starter=""
+            Submission("starter.py", None, {"starter.py": self.suite.brief.starter.encode()}), starter=""
         )
         yield _verdict(
             not starter.score, "the starter scores nothing", f"the starter's code scores {points(starter.score)}"
@@ -153,10 +155,10 @@ class Checker:
         made = mutants(self.source, functions)
         survivors = [mutant for mutant in made if not self._is_caught(mutant.source.encode(), functions)]
         text = f"{len(made) - len(survivors)} of {len(made)} mutants of the reference are caught"
+        if not made:
+            return Finding("prompt", "the reference has nothing to mutate, so the tests' strength is unknown")
         if not survivors:
-            return Finding(
-                "fine", text if made else "the reference has nothing to mutate, so the tests' strength is unknown"
-            )
+            return Finding("fine", text)
         lines = [f"line {each.line}: `{each.before}` as `{each.after}`" for each in survivors[:SURVIVORS_SHOWN]]
         lines += [f"and {len(survivors) - len(lines)} more"] * (len(survivors) > len(lines))
         return Finding("prompt", "\n".join([f"{text}. Add a case for any of these that is really wrong:", *lines]))

@@ -9,6 +9,7 @@ from grader.values import is_number, leaves, shape
 
 Declared = dict[str, Any]
 _TEXT_METHODS = "lower upper split strip replace startswith endswith isalpha isdigit isalnum join find encode"
+_SQUARE = r"linalg\.(solve|inv|det|eig|cholesky)|trace\("
 _WORDS = {
     "str": r"s|s\d|text|string|word|sentence|name|line|message|pattern|phrase",
     "count": r"(n_|num_|max_)?(iter|iters|iterations|steps|epochs)",
@@ -53,10 +54,22 @@ class Guesser:
         self.function = function
         self.code = "\n".join(map(ast.unparse, function.body[bool(ast.get_docstring(function)) :]))
         self.lengths: dict[int, str] = {}
+        self.optional = [each.arg for each in function.args.args[::-1][: len(function.args.defaults)]]
+        self.unpacked: list[str] = []
 
     def declare(self, name: str, annotation: ast.expr | None, value: Any, is_array: bool) -> Declared:
         if options := self._options(name, value):
             return {"type": "choice", "options": options}
+        declared = self._declare(name, annotation, value, is_array)
+        if declared["type"] == "array" and self._used(name, r"\[[^\]]*, @\]|bincount\(@|eye\(\w+\)\[@"):  # class labels
+            classes = [dimension for dimension in self.lengths.values() if dimension not in declared["shape"]]
+            return declared | {"dtype": "int", "min": 0, "max": f"{classes[0]} - 1" if classes else 3}
+        says_sorted = re.search(r"\bsorted (list|array|sequence)", ast.get_docstring(self.function) or "")
+        if declared["type"] == "list" and says_sorted and isinstance(value, list) and value == sorted(value):
+            return declared | {"sorted": True}
+        return declared
+
+    def _declare(self, name: str, annotation: ast.expr | None, value: Any, is_array: bool) -> Declared:
         if value is not None and (declared := self._of_value(name, value, is_array)):
             return declared
         return (annotation and self._of_annotation(name, annotation)) or self._of_use(name)
@@ -105,6 +118,8 @@ class Guesser:
     def _of_value(self, name: str, value: Any, is_array: bool) -> Declared | None:
         if is_number(value):
             rate = re.fullmatch(_WORDS["rate"], name)
+            if type(value) is int and not rate and 0 <= value <= 5 and name in self.optional:  # such as stride=1
+                return {"type": "int", "min": min(value, 1), "max": value + 2}
             return self._number(name, "float" if rate else type(value).__name__, holding=[value])
         if isinstance(value, bool | str):
             return {"type": type(value).__name__} | (
@@ -127,7 +142,7 @@ class Guesser:
         numeric = all(map(is_number, leaves(value))) and not isinstance(value[0], dict | tuple)
         if sizes and numeric and (is_array or len(sizes) > 1 or self.lengths or "np." in self.code):
             dimensions = [self.lengths.setdefault(size, "NdMKLPQR"[len(self.lengths) % 8]) for size in sizes]
-            if len(set(dimensions)) < len(dimensions):
+            if len(set(dimensions)) < len(dimensions) and not re.search(_SQUARE, self.code):
                 dimensions = list("NdMK"[: len(sizes)])
             return self._array(name, dimensions, as_list=not is_array, holding=leaves(value))
         return {"type": "list", "of": self._item(value), "length": {"min": 1, "max": max(30, len(value))}}
@@ -168,12 +183,21 @@ class Guesser:
         return None
 
     def _dimensions(self, name: str) -> list[str]:
+        if unpacked := re.search(rf"\(?((?:\w+, )+\w+)\)? = {name}\.shape\b(?!\[)", self.code):
+            parts = unpacked[1].split(", ")
+            # The names of the first array's sizes, where a later array leaves one out as `_`.
+            self.unpacked = self.unpacked or parts
+            if len(parts) > 2:
+                return [(self.unpacked * 2)[index] if part == "_" else part for index, part in enumerate(parts)]
+        if re.search(r"test|query|centroid|center", name):
+            return ["M", "d"]
         if (
-            name[0].isupper()
+            unpacked
+            or name[0].isupper()
             or "matrix" in name
-            or self._used(name, r"@(\.T\b|\.shape\[1|\[\w+\]\[|\[[\w:]+, )|, \w+ = @\.shape")
+            or self._used(name, r"@(\.T\b|\.shape\[1|\[\w+\]\[|\[[\w:]+, )")
         ):
-            return ["N", "d"]
+            return ["N", "N" if re.search(_SQUARE, self.code) and not self._used(name, r"@\.T\b") else "d"]
         return ["d" if re.fullmatch(_WORDS["weights"], name) else "N"]
 
     def _of_use(self, name: str) -> Declared:
@@ -200,10 +224,13 @@ def sample(declared: Declared, sizes: dict[str, int], turn: int = 0) -> Any:
     """A small value to start a case with."""
     match declared["type"]:
         case "int" | "count" | "float":
-            return min(max((3, 1, 4, 2, 5, 9, 6)[turn % 7], declared.get("min", 0)), declared.get("max", 9))
+            top = declared.get("max", 9)
+            return min(max((3, 1, 4, 2, 5, 9, 6)[turn % 7], declared.get("min", 0)), 1 if isinstance(top, str) else top)
         case "array" if declared["shape"]:
             inner = declared | {"shape": declared["shape"][1:]}
-            return [sample(inner, sizes, 2 * turn + index) for index in range(sizes[declared["shape"][0]])]
+            return [
+                sample(inner, sizes, 2 * turn + index) for index in range(sizes.setdefault(declared["shape"][0], 2))
+            ]
         case "array":
             return sample(declared | {"type": "float"}, sizes, turn)
         case "list":

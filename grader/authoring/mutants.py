@@ -76,9 +76,11 @@ def mutants(source: bytes, functions: list[str]) -> list[Mutant]:
 
 
 def _code(parent: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
-    """Each node with its parent, less annotations and error messages, which change no answer."""
+    """Each node with its parent, less signatures and error messages, which change no answer."""
     for node in ast.iter_child_nodes(parent):
-        if node not in (getattr(parent, "annotation", None), getattr(parent, "returns", None)):
+        if node not in (getattr(parent, "annotation", None), getattr(parent, "returns", None)) and not isinstance(
+            node, ast.arguments
+        ):
             if isinstance(node, ast.expr | ast.stmt):
                 yield parent, node
             if not isinstance(node, ast.Raise | ast.Assert):
@@ -121,6 +123,8 @@ def _changes(node: Any) -> Iterator[Any]:
                 for step in (ast.Add(), ast.Sub()):
                     moved = ast.BinOp(arguments[end], step, ast.Constant(1))
                     yield _with(node, args=[*arguments[:end], moved, *arguments[end + 1 :]])
+            if name.startswith(("is", "startswith", "endswith")):
+                yield ast.UnaryOp(ast.Not(), copy.copy(node))
             if name in _DROPPABLE and len(arguments) == 1:
                 yield copy.copy(arguments[0])
             if name in _RIVALS and (isinstance(function, ast.Attribute) or name != "sum"):

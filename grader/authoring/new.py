@@ -104,33 +104,23 @@ def _draft(tree: ast.Module, function: ast.FunctionDef, reference: str, *, cauti
         for name in sizes
         if json.dumps(name) in json.dumps([[d.get("shape"), d.get("length"), d.get("of")] for d in inputs.values()])
     ]
-    statement = ast.get_docstring(function) or f"Write `{function.name}`. (Say here what it should return.)"
-    imports = [
-        ast.unparse(s)
-        for s in definitions.needed(tree.body, [function.name])
-        if isinstance(s, ast.Import | ast.ImportFrom)
-    ]
-    imports = [line for line in imports if "numpy" in line or "typing" in line]
-    starter = "\n".join(
-        [
-            *imports,
-            *[""] * 2 * bool(imports),
-            f"def {function.name}({', '.join(names)}):",
-            "    raise NotImplementedError",
-        ]
-    )
-    lines = [f"title: {function.name.replace('_', ' ').capitalize()}", "statement: |", textwrap.indent(statement, "  ")]
+    statement = textwrap.indent(ast.get_docstring(function) or "", "  ")
+    starter = "import numpy as np\n\n\n" * ("np." in guesser.code) + definitions.outline(tree, [function.name])
+    lines = [f"title: {function.name.replace('_', ' ').capitalize()}"]
+    lines += ["statement: |", statement] if statement else ['statement: ""  # what students should return, in Markdown']
     lines += [
         "starter: |",
         textwrap.indent(starter, "  "),
-        "",
         f"reference: {_flow(reference)}",
         f"function: {function.name}",
     ]
     if used:
         lines += [
             "dimensions:",
-            *(f"  {name}: {{min: 1, max: {max(sizes[name], 50 if name == 'N' else 8)}}}" for name in used),
+            *(
+                f"  {name}: {{min: 1, max: {max(sizes[name], 50 if name == 'N' and len(used) < 4 else 8)}}}"
+                for name in used
+            ),
         ]
     lines += ["inputs:" + " {}" * (not inputs), *(f"  {name}: {_flow(declared)}" for name, declared in inputs.items())]
     returned = {

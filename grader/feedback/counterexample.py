@@ -1,12 +1,14 @@
 """Finds the simplest failing input, and makes sure that it fails in a fresh worker."""
 
 from contextlib import suppress
+from itertools import takewhile
 
 from msgspec import Struct
 
 from grader.errors import GradeError
 from grader.feedback.explain import Explainer
 from grader.feedback.rows import rows
+from grader.feedback.wording import is_faint
 from grader.judge import Outcome, judge
 from grader.literals import as_json, literal
 from grader.oracle.client import Oracle
@@ -18,7 +20,7 @@ from grader.values import Raises, pack_answer, unpack
 
 # Up to this many numbers, a call is written out in full.
 PASTEABLE = 120
-EARLIER_TRIES = 8
+EARLIER_CALLS = 3
 
 
 class Found(Struct, frozen=True):
@@ -26,8 +28,8 @@ class Found(Struct, frozen=True):
     # The conditions that a shrunk input meets, which the suite cannot know.
     traits: list[str] | None = None
     stateful: bool = False
-    # For a stateful function, a call to make first, if one is enough.
-    after: Test | None = None
+    # For a stateful function, the calls to make first, if a few are enough.
+    after: list[Test] = []
 
 
 class Finder:
@@ -41,11 +43,12 @@ class Finder:
             return None
         # Later time-outs had less time, so only the first is sure to be one.
         slow = [each for each in failures if getattr(each.reply, "timed_out", False)]
-        simplest = min(
-            failures if len(slow) < len(failures) else slow[:1], key=lambda each: (each in slow, each.test.simplicity)
-        )
-        if simplest in slow:
-            return Found(simplest)
+        if len(slow) == len(failures):
+            return Found(slow[0])
+        ranked = sorted((each for each in failures if each not in slow), key=lambda each: each.test.simplicity)
+        # A plain difference teaches more than one in the last decimals.
+        plain = (each for each in ranked if each.test.by_hand and not is_faint(self.suite, each.test, each.got))
+        simplest = next(plain, ranked[0])
         again = self._fresh(simplest.test)
         if again.passed:
             return self._stateful(simplest, outcomes)
@@ -69,14 +72,17 @@ class Finder:
         return reply.value if isinstance(reply, Returned) else b""
 
     def _stateful(self, failure: Outcome, outcomes: list[Outcome]) -> Found:
-        earlier = sorted(
-            (each.test for each in outcomes), key=lambda test: (test.sizes != failure.test.sizes, test.simplicity)
-        )
-        small = [test for test in earlier if test.bulk <= PASTEABLE]
-        for first in [failure.test, *small[1::3][: EARLIER_TRIES - 2], outcomes[0].test]:
-            if not (second := self._fresh(first, failure.test)).passed and second.answered:
-                return Found(second, stateful=True, after=first)
-        return Found(failure, stateful=True)
+        """Halves the calls that came before for as long as the failure stays."""
+        earlier = [each.test for each in takewhile(lambda each: each is not failure, outcomes) if each.answered]
+        found, choices = Found(failure, stateful=True), [[failure.test], earlier]
+        while choices:
+            calls = choices.pop(0)
+            if calls and not (last := self._fresh(*calls, failure.test)).passed and last.answered:
+                if len(calls) <= EARLIER_CALLS and all(test.bulk <= PASTEABLE for test in calls):
+                    found = Found(last, stateful=True, after=calls)
+                middle = len(calls) // 2
+                choices = [calls[middle:], calls[:middle]] if middle else []
+        return found
 
 
 def call_of(brief: Brief, arguments: list[str]) -> str:
@@ -90,8 +96,8 @@ def describe(found: Found, suite: Suite, explainer: Explainer) -> Counterexample
     arguments = dict(zip(brief.parameters, unpack(outcome.test.arguments)))
     complete = outcome.test.bulk <= PASTEABLE
     lines = [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in arguments.items()]
-    if found.after:
-        lines.insert(0, call_of(brief, list(map(literal, unpack(found.after.arguments)))) + "  # an earlier call")
+    earlier = (call_of(brief, list(map(literal, unpack(test.arguments)))) for test in found.after)
+    lines[:0] = (f"{call}  # an earlier call" for call in earlier)
     if brief.driver:
         lines.insert(0, brief.driver.rpartition("\n")[0] + "\n")
     lines.append(call_of(brief, brief.parameters))

@@ -111,10 +111,7 @@ def _rounding(samples: list[Sample], decimals: int) -> str | None:
     if any(right % 1 for sample in samples for _, right in sample.pairs or ()):
         if _fits(samples, lambda mine, right: mine == int(mine) and abs(mine - right) < 1 + unit):
             return "has lost its fractional part, as in integer arithmetic"
-        if (
-            _fits(samples, lambda mine, _: mine == int(mine))
-            and len({s.pairs[0][0] for s in samples if s.pairs}) > EVIDENCE
-        ):
+        if _fits(samples, lambda mine, _: mine == int(mine)) and len({s.pairs[0][0] for s in samples if s.pairs}) > 2:
             return "holds only whole numbers, as an integer array would"
     return None
 
@@ -124,6 +121,7 @@ def _factors(names: list[str]) -> Iterator[tuple[str, str, Callable[[dict[str, i
     yield "", "", lambda sizes: 1
     for n in names:
         yield n, "", lambda sizes, n=n: sizes[n]  # type: ignore[misc]
+        yield f"{n}²", "", lambda sizes, n=n: sizes[n] ** 2  # type: ignore[misc]
         yield "", n, lambda sizes, n=n: 1 / sizes[n]  # type: ignore[misc]
         for words, step in ((f"({n}−1)", -1), (f"({n}+1)", 1)):
             yield n, words, lambda sizes, n=n, step=step: sizes[n] / (sizes[n] + step)  # type: ignore[misc]

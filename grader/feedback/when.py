@@ -36,16 +36,22 @@ def when(suite: Suite, failed: int, judged: int, also_failing: list[str] | None)
         pair = min(combinations(of_inputs, 2), key=lambda two: (fitting[two[0]] & fitting[two[1]]).bit_count())
         both = fitting[pair[0]] & fitting[pair[1]]
         # The second condition has to earn its place against luck, as the first does.
-        if failures >= 0.8 * both.bit_count() and _luck(failures, both.bit_count(), bits.bit_count()) * tries < LUCK:
+        if (
+            failures >= MIN_PRECISION * both.bit_count()
+            and _luck(failures, both.bit_count(), bits.bit_count()) * tries < LUCK
+        ):
             words, bits = " and ".join(pair), both
     inside = bits.bit_count()
-    precision = 0.75 if "the right" in words else MIN_PRECISION_IF_RARE if inside < RARE * total else MIN_PRECISION
+    narrow = inside < RARE * total or " is '" in words  # a choice picks out a branch of the code
+    precision = 0.75 if "the right" in words else MIN_PRECISION_IF_RARE if narrow else MIN_PRECISION
     if total - inside < MIN_PASSES_OUTSIDE or inside > MAX_SHARE * total or failures < precision * inside:
         return None
     if _luck(failures, inside, total) * tries > LUCK:
         return None
+    # Counted over the generated inputs, whose number the student has just seen.
+    failures, inside, total = ((each >> len(suite.public)).bit_count() for each in (failed, bits, judged))
     share = f"all {inside}" if failures == inside else f"{failures} of the {inside}"
-    return f"It fails only when {words}: {share} such inputs tried fail, and the other {total - inside} pass."
+    return f"It fails only when {words}: {share} such generated inputs fail, and the other {total - inside} pass."
 
 
 def _luck(failures: int, inside: int, total: int) -> float:

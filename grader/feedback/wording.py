@@ -24,19 +24,25 @@ def at(value: Any, place: Place) -> Any:
     return value
 
 
+def _is_numeric(value: Any) -> bool:
+    return all(map(is_number, leaves(value)))
+
+
 def kind_of(value: Any, other: Any = None) -> str:
     """Says no more than is needed to tell it from `other`."""
     if isinstance(value, list):
-        dimensions = shape(value)
-        return (
-            f"a ragged list of {len(value)} items" if dimensions is None else f"a list or array of shape {dimensions}"
-        )
+        dimensions, items = shape(value), f"{len(value)} item{'s' * (len(value) != 1)}"
+        if not _is_numeric(value) or (isinstance(other, list) and not _is_numeric(other)):
+            return f"a list of {items}"
+        if dimensions is None:
+            return f"a ragged list of {items}"
+        return f"a list of {items}, shape {dimensions}" if len(dimensions) == 1 else f"an array of shape {dimensions}"
     if isinstance(value, dict):
         return f"a dict with the keys {abridged(list(value))}"
     if is_number(value):
         return "a single number, shape ()" if isinstance(other, list) else "a number"
     if isinstance(value, Opaque):
-        return f"a {value.kind} object"
+        return f"an object of type {value.kind}"
     names = {bool: "True or False", str: "a string", set: "a set", bytes: "bytes"}
     return names.get(type(value), "None")
 
@@ -59,7 +65,8 @@ def mismatch(suite: Suite, test: Test, got: Any) -> str:
             return f"returns {count}, where {len(outputs)} values are expected: ({', '.join(outputs)})"
         # A wrong shape is told of the whole array, though it shows first in one element.
         whole = place[:several]
-        if not shape(at(expected, whole)) or shape(at(got, whole)) == shape(at(expected, whole)):
+        mine, right = at(got, whole), at(expected, whole)
+        if not shape(right) or shape(mine) == shape(right) or not _is_numeric([mine, right]):
             whole = place
         mine, right = at(got, whole), at(expected, whole)
         subject = f"`{part_name(outputs, whole)}` is" if whole or outputs else "returns"
@@ -67,7 +74,14 @@ def mismatch(suite: Suite, test: Test, got: Any) -> str:
     names = list(dict.fromkeys(f"`{part_name(outputs, each.place[:several])}`" for each in wrong))
     total = len(leaves(expected))
     count = f" ({len(wrong):,} of {total:,} values {'differs' if len(wrong) == 1 else 'differ'})" * (total > 12)
+    if not count and is_faint(suite, test, got):
+        count = f" (answers must agree to {suite.decimals} decimals)"
     return f"wrong {listed(names) if outputs else 'answer'}{count}"
+
+
+def is_faint(suite: Suite, test: Test, got: Any) -> bool:
+    """Whether a wrong answer is so close that it would pass for rounding error."""
+    return compare.agrees(got, unpack(test.expected), suite.decimals - 2)
 
 
 def listed(words: list[str]) -> str:

@@ -4,74 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
-from grader import compare, suite
+from grader import compare, definitions, suite
 from grader.arrays import unpack_arguments
 from grader.literals import abridged
-from grader.oracle import stability
-from grader.oracle.dealer import Dealer, Tier
-from grader.oracle.kinds import Maker
+from grader.oracle.answers import Dropped, make_test, valid_sizes
+from grader.oracle.generate import Generator
 from grader.oracle.reference import Reference
 from grader.oracle.traits import traits
-from grader.spec import domain, model
+from grader.spec import model
 from grader.spec.reader import stated_answer
 from grader.suite import Brief, Case, Mistake, Suite, Test
-from grader.values import Raises, is_number, leaves, pack_answer, pack_arguments, unpack
+from grader.values import Raises, pack_answer, pack_arguments, unpack
 
-HYPOTHESIS_SHARE = 0.12
 MISTAKE_SAMPLES = 30
-# Tries at one input of a tier, before a larger tier takes its place.
-TRIES = 12
-MAX_BYTES = 400_000_000
-
-
-class Dropped(Exception):
-    """An input is not fit to judge anyone by. The message says why."""
-
-
-def make_test(
-    reference: Reference, arguments: bytes, sizes: dict[str, int], answer: Any, *, exact: bool = False
-) -> Test:
-    try:
-        band = stability.band(reference, arguments, answer, exact=exact)
-    except compare.Unstable:
-        if not reference.checker:
-            raise Dropped("numerically unstable") from None
-        band = compare.bounds([answer], reference.problem.decimals)  # the checker judges the other answers
-    return Test(arguments, pack_answer(answer), pack_answer(band), sizes, *weigh(reference.problem, arguments))
-
-
-def weigh(problem: model.Problem, arguments: bytes) -> tuple[int, int]:
-    """An input's bulk and effort; see `Test`."""
-    bulk = effort = 0
-    for declared, value in zip(problem.inputs.values(), unpack(arguments)):
-        items = [] if isinstance(declared, model.Choice | model.Boolean) else leaves(value)
-        numbers = [item for item in items if is_number(item)]
-        letters = sum(len(item) for item in items if isinstance(item, str))
-        bulk += len(items) + letters // 2
-        sample = [len(repr(min(abs(number), 10**20 - 1)).strip("0.")) or 1 for number in numbers[:200]]
-        effort += letters + sum(sample) * len(numbers) // max(len(sample), 1)
-        effort += value if isinstance(declared, model.Count) and type(value) is int else 0
-    return bulk, effort
-
-
-def valid_sizes(reference: Reference, values: list[Any], arguments: bytes) -> dict[str, int]:
-    try:
-        sizes = domain.measure(reference.problem, values)
-    except domain.Outside:
-        raise Dropped("outside the declared inputs") from None
-    if not reference.admits(arguments):
-        raise Dropped("refused by the precondition")
-    return sizes
-
-
-def generated_answer(reference: Reference, arguments: bytes) -> Any:
-    with reference.watched():
-        answer = reference.answer(arguments, may_raise=reference.problem.raises)
-    if not stability.is_finite(reference.problem, answer):
-        raise Dropped("answer not finite")
-    return answer
 
 
 def _case(reference: Reference, index: int) -> Case:
@@ -108,77 +54,6 @@ def _case(reference: Reference, index: int) -> Case:
             shown = abridged(answer, decimals=problem.decimals)
             raise error(f"states the answer {abridged(stated)}, but the reference gives {shown}", "answer")
     return Case(case.name, case.points, test)
-
-
-class Generator:
-    def __init__(self, reference: Reference, label: str, taken: set[bytes]) -> None:
-        self.reference, self.label, self.taken = reference, label, set(taken)
-        self.tests: list[Test] = []
-        self.dropped: Counter[str] = Counter()
-        self.bytes = 0
-
-    def run(self) -> list[Test]:
-        from grader.oracle import strategies  # Hypothesis is slow to import
-
-        reference, count = self.reference, self.reference.problem.generated.count
-
-        def draw(share: float, *, by_kind: bool, until: float) -> None:
-            if len(self.tests) < until:
-                with reference.guarded("drawing inputs", patience=20):
-                    strategy = strategies.inputs(reference, by_kind=by_kind)
-                    drawn = strategies.examples(strategy, math.ceil(count * share), f"{self.label} {share}")
-                for values in drawn:
-                    if len(self.tests) < until:
-                        self._offer(values)
-
-        draw(HYPOTHESIS_SHARE, by_kind=False, until=count * HYPOTHESIS_SHARE)
-        if reference.strategies:
-            for share in (1, 2, 4):
-                draw(share, by_kind=True, until=count)
-        else:
-            self._by_kind(count)
-        unfit = sum(self.dropped.values())
-        if len(self.tests) < min(count / 4, unfit / 20):
-            reasons = ", ".join(f"{times} {why}" for why, times in self.dropped.most_common())
-            advice = "narrow the declarations, or draw valid inputs with a `custom` strategy"
-            raise reference.spec.error(f"only {len(self.tests)} inputs are usable ({reasons}); {advice}", "inputs")
-        return sorted(self.tests, key=lambda test: test.simplicity)
-
-    def _by_kind(self, count: int) -> None:
-        problem, dealer, thresholds = self.reference.problem, Dealer(self.label), self.reference.thresholds()
-        # The costly tiers grow far more slowly than the suite.
-        rare = (Tier.FULL, Tier.MARATHON, Tier.STEPS, Tier.LONG)
-        plan = [tier for tier in rare for _ in range(math.ceil(tier.value * math.sqrt(count / 200)))]
-        usual = [tier for tier in Tier if tier not in rare for _ in range(tier.value)]
-        plan = plan[: count // 3] + [dealer.deal("tier", usual) for _ in range(4 * count)]
-        for tier in plan:
-            if len(self.tests) >= count:
-                return
-            for attempt in range(TRIES):
-                larger = Tier.SMALL if tier is Tier.TINY and attempt > TRIES // 2 else tier
-                try:
-                    if self._offer(Maker(problem, dealer, larger, thresholds).arguments()):
-                        break
-                except domain.Outside:
-                    self.dropped["outside the declared inputs"] += 1
-
-    def _offer(self, values: list[Any]) -> bool:
-        arguments = pack_arguments(values)
-        if arguments in self.taken:
-            return False
-        self.taken.add(arguments)
-        try:
-            sizes = valid_sizes(self.reference, values, arguments)
-            test = make_test(self.reference, arguments, sizes, generated_answer(self.reference, arguments))
-        except Dropped as dropped:
-            self.dropped[str(dropped)] += 1
-            return False
-        self.tests.append(test)
-        self.bytes += len(arguments) + len(test.expected) + len(test.band)
-        if self.bytes > MAX_BYTES:
-            message = f"the generated inputs and answers pass {MAX_BYTES // 10**6} MB; lower the count or the sizes"
-            raise self.reference.spec.error(message, "generated")
-        return True
 
 
 def _mistakes(reference: Reference, visible: list[Test]) -> Iterator[Mistake]:
@@ -224,7 +99,7 @@ def build(reference: Reference, seed: int, *, practice: bool) -> tuple[Suite, Co
     brief = Brief(
         functions=model.as_list(problem.function),
         parameters=list(problem.inputs),
-        starter=problem.starter,
+        starter=problem.starter or definitions.outline(reference.tree, model.as_list(problem.function)),
         driver=reference.driver,
         forbid=problem.forbid,
         limits=suite.Limits(limits.seconds, max(limits.total_seconds, limits.seconds), limits.memory_mb),

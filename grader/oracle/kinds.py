@@ -2,20 +2,32 @@
 
 import math
 from collections.abc import Callable, Hashable
+from itertools import permutations
 from typing import Any
 
-from grader.oracle import numbers
-from grader.oracle.dealer import Dealer, Tier
+import numpy as np
+
+from grader.oracle.clues import Clues
+from grader.oracle.dealer import LIVELY, Dealer, Tier
 from grader.oracle.matrices import Filler, Mood
+from grader.oracle.numbers import Numbers
+from grader.oracle.texts import Texts
 from grader.spec import domain, model
 from grader.spec.model import Input, Problem
 
 MAX_ELEMENTS = 1_000_000
-_MOODS: tuple[Mood, ...] = (Mood(),) * 9 + (Mood(plain=True),) * 2
-_MOODS += (Mood(digits="int"), Mood(digits="short"), Mood(scale=1e-2), Mood(scale=1e-4, plain=True))
-_MOODS += (Mood(scale=3), Mood(scale=math.inf), Mood(scale=math.inf, plain=True))
-_TEXTS: tuple[str, ...] = ("plain", "plain", "plain", "few letters", "few letters", "runs", "mirror", "almost mirror")
-_TEXTS += ("words", "words", "words", "echo", "echo", "echo")
+_MOODS = [Mood()] * 10 + [Mood(structure="plain"), Mood(digits="int"), Mood(digits="short"), Mood(scale=3)]
+_MOODS += [Mood(scale=1e-2), Mood(scale=1e-4, structure="plain"), Mood(scale=math.inf)]
+_MOODS += [Mood(scale=3, digits=digits, structure="plain", linear=True) for digits in ("int", "short")]
+_LONG_MOODS = [Mood()] * 2 + [Mood(scale=10, structure="plain"), Mood(scale=1, structure="outlier")]
+_EXTREME_MOODS = [Mood(aligned=True)] * 6 + [Mood(aligned=True, scale=math.inf, digits="int")] * 2
+_EXTREME_MOODS += [Mood(aligned=True, scale=math.inf), Mood(scale=1, structure="labels")]
+_LIVELY_MOOD = Mood(scale=3, structure="plain")
+_MOODS_OF = {
+    Tier.LONG: _LONG_MOODS,
+    Tier.EXTREME: _EXTREME_MOODS,
+    Tier.STEPS: [_LIVELY_MOOD] * 3 + [Mood(aligned=True)],
+}
 
 DrawCustom = Callable[[str, dict[str, Any]], Any]
 
@@ -23,16 +35,15 @@ DrawCustom = Callable[[str, dict[str, Any]], Any]
 class Maker:
     """Makes one input."""
 
-    def __init__(self, problem: Problem, dealer: Dealer, tier: Tier, thresholds: list[float]) -> None:
-        self.problem, self.dealer, self.tier, self.thresholds = problem, dealer, tier, thresholds
+    def __init__(self, problem: Problem, dealer: Dealer, tier: Tier, clues: Clues) -> None:
+        self.problem, self.dealer, self.tier, self.clues = problem, dealer, tier, clues
         self.chance = dealer.random
-        # The costly inputs are few, so they are not spent on zeros.
-        costly = tier in (Tier.FULL, Tier.MARATHON, Tier.STEPS)
-        self.mood = Mood(scale=3, plain=True) if costly else dealer.deal(("mood", tier is Tier.TINY), _MOODS)
+        self.mood = dealer.deal(("mood", tier), _MOODS_OF.get(tier) or ([_LIVELY_MOOD] if tier in LIVELY else _MOODS))
         self.known: dict[str, Any] = self._dimensions()
-        # Earlier values, which later ones echo: that is how a target comes to be in its list.
-        self.numbers: list[float] = list(self.known.values())
-        self.texts: list[str] = []
+        # One long run has its optional terms switched off, which is where shortcuts lie.
+        zeroed = tier is Tier.MARATHON and dealer.turn(tier, (False, False, True))
+        self.numbers = Numbers(dealer, clues.thresholds, list(self.known.values()), zeroed=zeroed)
+        self.texts = Texts(dealer, clues)
         self.arrays: dict[tuple[Any, ...], Any] = {}
 
     def arguments(self, draw_custom: DrawCustom | None = None) -> list[Any]:
@@ -40,8 +51,32 @@ class Maker:
             if draw_custom and isinstance(declared, model.Custom):
                 self.known[name] = draw_custom(name, self.known)
             else:
-                self.known[name] = self._value(declared, (name, self.tier is Tier.TINY), self.tier)
+                self.known[name] = self.redrawn(name)
+        if self.mood.linear:
+            self._make_linear()
         return [self.known[name] for name in self.problem.inputs]
+
+    def redrawn(self, name: str) -> Any:
+        return self._value(self.problem.inputs[name], (name, self.tier is Tier.TINY), self.tier)
+
+    def _make_linear(self) -> None:
+        """Makes a vector the product of a matrix and another vector, if the inputs have shapes for that."""
+        arrays = {name: each for name, each in self.problem.inputs.items() if isinstance(each, model.Array)}
+        for (matrix, across), (name, down) in permutations(arrays.items(), 2):
+            if len(across.shape) == 2 and down.shape == across.shape[:1] and np.size(self.known[matrix]):
+                factors = [
+                    self.known[other] for other in arrays if other != name and arrays[other].shape == across.shape[1:]
+                ]
+                factor = factors[0] if factors else self.dealer.numpy.randint(-2, 4, np.shape(self.known[matrix])[1])
+                product = np.round(np.dot(self.known[matrix], factor), 12)
+                low, high = domain.limits(down, self.known)
+                if (
+                    low <= product.min()
+                    and product.max() <= high
+                    and (down.dtype != "int" or product.dtype.kind == "i")
+                ):
+                    self.known[name] = domain.delivered(down, product)
+                return
 
     def _dimensions(self) -> dict[str, int]:
         ranges, tier = self.problem.dimensions, self.tier
@@ -79,7 +114,9 @@ class Maker:
                 size = start + self.chance.randint(4, 19)
             case Tier.SMALL:
                 size = start + deal((deck, tier), (0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7))
-            case Tier.STEPS | Tier.MARATHON:
+            case Tier.EXTREME:
+                size = start + deal((deck, tier), (0, 0, 1, 1, 2, 4, 8, 11))
+            case Tier.STEPS | Tier.MARATHON | Tier.FAMILY:
                 size = start + self.chance.randint(1, 2)
             case _:
                 size = start + deal((deck, tier), (0, 0, 0, 1, 1, 1, 1, 1, 2) + (-1, 2, 3) * (low == 0))
@@ -92,21 +129,19 @@ class Maker:
     def _value(self, declared: Input, deck: Hashable, tier: Tier) -> Any:
         inner = Tier.TINY if tier is Tier.TINY else Tier.SMALL
         match declared:
-            case model.Integer() | model.Real():
-                make: Any = numbers.integer if isinstance(declared, model.Integer) else numbers.real
-                limits = domain.limits(declared, self.known)
-                value = make(self.dealer, deck, *limits, tier=tier, seen=self.numbers, thresholds=self.thresholds)
-                self.numbers.append(value)
-                return value
+            case model.Integer():
+                return self.numbers.integer(deck, *domain.limits(declared, self.known), tier)
+            case model.Real():
+                return self.numbers.real(deck, *domain.limits(declared, self.known), tier)
             case model.Count():
-                return numbers.count(self.dealer, deck, *domain.limits(declared, self.known), tier=tier)
+                return self.numbers.count(deck, *domain.limits(declared, self.known), tier)
             case model.Boolean():
                 return self.dealer.deal(deck, (False, True))
             case model.Choice():
                 return self.dealer.deal(deck, declared.options)
             case model.Text():
-                self.texts.append(self._text(declared, self._length(declared.length, deck, tier), deck))
-                return self.texts[-1]
+                allowed = domain.span(declared.length, self.known)
+                return self.texts.text(deck, declared, self._length(declared.length, deck, tier), allowed)
             case model.Array():
                 return domain.delivered(declared, self._array(declared, declared.shape, declared.dtype, deck))
             case model.List():
@@ -123,9 +158,9 @@ class Maker:
     def _array(self, declared: domain.Numeric, lengths: list[Any], dtype: str, deck: Hashable) -> Any:
         shape = tuple(domain.span(length, self.known)[0] for length in lengths)
         filler = Filler(self.dealer, deck, *domain.limits(declared, self.known), self.tier, self.mood)
-        array = filler.fill(shape, dtype, self.arrays.get(tuple(lengths)), self.thresholds)
+        array = filler.fill(shape, dtype, self.arrays.get(tuple(lengths)), list(self.clues.thresholds))
         self.arrays[tuple(lengths)] = array
-        self.numbers += array.flat[:20].tolist() + array.flat[-1:].tolist()
+        self.numbers.seen += array.flat[:20].tolist() + array.flat[-1:].tolist()
         return array
 
     def _list(self, declared: model.List, length: int, deck: Hashable, tier: Tier) -> list[Any]:
@@ -150,30 +185,3 @@ class Maker:
             item = self._value(of, deck, tier)
             found[repr(item)] = item
         return list(found.values())
-
-    def _text(self, declared: model.Text, length: int, deck: Hashable) -> str:
-        chance, alphabet = self.chance, declared.alphabet
-        kind = self.dealer.deal((deck, "text"), _TEXTS)
-        if kind == "echo" and self.texts:
-            earlier = chance.choice(self.texts)
-            start = chance.randint(0, len(earlier))
-            shuffled = "".join(chance.sample(earlier, len(earlier)))
-            echo = chance.choice((earlier, earlier, earlier[start:], earlier[:start], earlier.swapcase(), shuffled))
-            low, high = domain.span(declared.length, self.known)
-            if low <= len(echo) <= high and set(echo) <= set(alphabet):
-                return echo
-        few = chance.choices(alphabet, k=chance.randint(1, 3))
-        if kind == "words" and " " in alphabet:
-            words = ["".join(chance.choices(alphabet, k=chance.randint(1, 4))) for _ in range(length // 6 + 1)]
-            cased = [word.upper() for word in words[:1] if set(word.upper()) <= set(alphabet)]
-            return " ".join(chance.choices(words + cased, k=length))[:length]
-        if kind == "runs":
-            return "".join(chance.choice(few) * chance.randint(1, length // 2 + 1) for _ in range(length))[:length]
-        letters = chance.choices(few if kind == "few letters" else alphabet, k=length)
-        if "mirror" in kind and length > 1:
-            letters[-(length // 2) :] = reversed(letters[: length // 2])
-            if kind == "almost mirror":
-                place = chance.randrange(length)
-                other = letters[place].swapcase()
-                letters[place] = other if other in alphabet else chance.choice(alphabet)
-        return "".join(letters)

@@ -13,9 +13,10 @@ from grader.oracle.dealer import Dealer, Tier
 Floats = NDArray[np.float64]
 
 SCALES = (1e-4, 1e-2, 1, 1, 3, 3, 5, 10, 10, 10, 100, math.inf, math.inf)
+_ALIGNED_SCALES = (math.inf, math.inf, math.inf, math.inf, 0.6, 0.06, 8e-7, 8e-7)
 DIGITS = ("int", "int", "int", "int", "whole", "short", "short", "short", "short", "full", "full")
 _SIGNS = ("mixed",) * 5 + ("positive", "positive", "negative")
-_ANY: tuple[str, ...] = ("some zeros", "some zeros", "zeros", "constant", "binary", "outlier", "some tiny", "at bounds")
+_ANY: tuple[str, ...] = ("some zeros", "some zeros", "zeros", "constant", "labels", "outlier", "some tiny", "at bounds")
 _ANY += ("ascending", "descending", "repeats", "offset", "thresholds", "zero sum")
 _ROWS: tuple[str, ...] = (
     "zero row",
@@ -34,7 +35,10 @@ class Mood(Struct, frozen=True):
 
     scale: float | None = None
     digits: str | None = None
-    plain: bool = False
+    structure: str | None = None
+    # Each array lies close to one value, so that nothing cancels and results are as large as they can be.
+    aligned: bool = False
+    linear: bool = False
 
 
 class Filler:
@@ -47,12 +51,13 @@ class Filler:
 
     def fill(self, shape: tuple[int, ...], dtype: str, twin: Any, thresholds: list[float]) -> NDArray[Any]:
         deal, mood = self.dealer.deal, self.mood
-        scale = min(mood.scale or deal((self.deck, "scale"), SCALES), self.top)
+        scales = _ALIGNED_SCALES if mood.aligned else SCALES
+        scale = min(mood.scale or deal((self.deck, scales), scales), self.top)
         digits = mood.digits or deal((self.deck, "digits"), DIGITS)
         no_room = math.floor(self.high) - math.ceil(self.low) < 1
         if dtype == "int":
             digits, scale = "int", max(scale, 2)
-        elif digits in ("int", "whole") and (no_room or (scale < 1 and mood.scale)):
+        elif digits in ("int", "whole") and (no_room or (scale < 1 and (mood.scale or mood.aligned))):
             digits = "short"
         elif digits in ("int", "whole"):
             scale = max(scale, 2)
@@ -60,7 +65,10 @@ class Filler:
             digits = "short"
         values = self._draw(shape, scale, deal((self.deck, "sign"), _SIGNS), digits)
         kinds = _ANY + (_ROWS if len(shape) > 1 else ()) + (_TWINS if twin is not None else ())
-        kind = "plain" if mood.plain else deal((self.deck, kinds), kinds + ("plain",) * len(kinds))
+        kind = mood.structure or ("plain" if mood.aligned else "")
+        kind = kind or deal((self.deck, kinds), kinds + ("plain",) * len(kinds))
+        if kind == "labels" and mood.structure and (twin is not None or len(shape) > 1):
+            kind = "probabilities"
         if values.size and kind in _TWINS:
             values = self._resemble(kind, values, np.array(twin, dtype=float))
         elif values.size and kind in _ROWS:
@@ -75,7 +83,12 @@ class Filler:
     def _draw(self, shape: tuple[int, ...], scale: float, sign: str, digits: str) -> Floats:
         centre = min(max(0, self.low), self.high)
         low, high = max(self.low, centre - scale), min(self.high, centre + scale)
-        if sign == "positive" and high > 0:
+        if self.mood.aligned:
+            end = low if low < 0 and (sign == "negative" or high <= 0 or self.chance.randint(3) == 0) else high
+            low, high = sorted(
+                (end, end - (end - centre) * (0.2 if abs(end) > 9 or digits not in ("int", "whole") else 1))
+            )
+        elif sign == "positive" and high > 0:
             low = max(low, 0)
         elif sign == "negative" and low < 0:
             high = min(high, 0)
@@ -101,8 +114,10 @@ class Filler:
                 values[self._some(values)] = 0
             case "constant":
                 values[...] = values.flat[0]
-            case "binary":
+            case "labels":
                 values = chance.randint(2, size=shape).astype(float)
+            case "probabilities":
+                values = np.round(chance.uniform(0.01, 0.99, shape), 2)
             case "outlier":
                 values.flat[chance.randint(values.size)] = chance.choice([self.low, self.high])
             case "some tiny":

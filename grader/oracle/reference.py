@@ -2,6 +2,7 @@
 
 import ast
 import faulthandler
+import inspect
 import os
 import sys
 import traceback
@@ -15,6 +16,7 @@ from grader.arrays import unpack_arguments
 from grader.calling import DRIVER, as_answer, entry_point
 from grader.errors import GradeError, mend
 from grader.literals import abridged
+from grader.oracle.clues import clues
 from grader.spec.model import Custom, as_list
 from grader.spec.reader import Spec
 from grader.values import Opaque, Raises, leaves, plain, unpack
@@ -40,6 +42,37 @@ class Reference:
             if isinstance(declared, Custom)
         }
         self.statements = definitions.needed(self.tree.body, as_list(problem.function))
+        self.clues = clues(self.statements)
+        self._check_signature()
+        self._check_exceptions()
+
+    def _check_signature(self) -> None:
+        name, inputs = as_list(self.problem.function)[0], list(self.problem.inputs)
+        if inspect.isclass(self.solution):
+            raise self.spec.error(f"`{name}` is a class, so the problem needs a `driver` that uses it", "function")
+        if not inspect.isfunction(self.solution):
+            return
+        signature = inspect.signature(self.solution)
+        takes = list(signature.parameters)
+        try:
+            signature.bind(*inputs)
+            # Other names are fine; the same name in another place is not.
+            fits = all(taken == given or given not in takes for taken, given in zip(takes, inputs))
+        except TypeError:
+            fits = False
+        if not fits:
+            message = (
+                f"`inputs` has ({', '.join(inputs)}), but `{name}` takes ({', '.join(takes)}); list them in its order"
+            )
+            raise self.spec.error(message, "inputs")
+
+    def _check_exceptions(self) -> None:
+        kinds: list[type] = [Exception]
+        for kind in kinds:
+            kinds += kind.__subclasses__()
+        names = {kind.__name__ for kind in kinds}
+        for name in set(self.problem.raises) - names:
+            raise self.spec.error(f"there is no exception `{name}`; {mend(name, names)[:200]}", "raises")
 
     def _load(self) -> ast.Module:
         if not os.path.isfile(self.path):
@@ -129,7 +162,7 @@ class Reference:
         if isinstance(value, Raises):
             if kind := next((kind for kind in value.kinds if kind in may_raise), None):
                 return Raises((kind,))
-            advice = "\nIf that is the right answer, name it under `raises`. If not, narrow `inputs`."
+            advice = "\nMend the reference or `inputs`; or, if raising is the right answer, name it under `raises`."
             raise GradeError(f"{self.failure(self.last_error, 'the reference', arguments)}{advice}")
         if opaque := next((leaf for leaf in leaves(value) if isinstance(leaf, Opaque)), None):
             raise self.spec.error(
@@ -160,10 +193,3 @@ class Reference:
             return False
         except Exception as error:
             raise self.failure(error, "the checker") from None
-
-    def thresholds(self) -> list[float]:
-        """The numbers that the solution compares with: inputs at them find `<` written for `<=`."""
-        nodes = [node for statement in self.statements for node in ast.walk(statement)]
-        tests = [node for node in nodes if isinstance(node, ast.Compare)]
-        constants = [node.value for test in tests for node in ast.walk(test) if isinstance(node, ast.Constant)]
-        return sorted({value for value in constants if type(value) in (int, float)} - {0, 1})  # type: ignore[arg-type]

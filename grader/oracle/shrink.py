@@ -9,7 +9,7 @@ from typing import Any
 from grader import compare
 from grader.arrays import unpack_arguments
 from grader.errors import GradeError
-from grader.oracle.build import Dropped, generated_answer, make_test, valid_sizes, weigh
+from grader.oracle.answers import Dropped, generated_answer, make_test, valid_sizes, weigh
 from grader.oracle.reference import Reference
 from grader.oracle.simpler import simpler
 from grader.suite import Test
@@ -57,7 +57,7 @@ class Shrinker:
         self.budget += 2 * BUDGET
         with suppress(HypothesisException):
             find(
-                strategies.inputs(self.reference, by_kind=False),
+                strategies.inputs(self.reference, tiers=[]),
                 lambda values: self._fails(values, only_if_simpler=False),
                 settings=settings(strategies.SETTINGS, max_examples=BUDGET),
                 random=Random(0),

@@ -5,6 +5,7 @@ import math
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -32,16 +33,17 @@ def band(reference: Reference, arguments: bytes, answer: Any, *, exact: bool = F
     try:
         return _Trial(reference, arguments, answer, _independent).band(pairs=2)
     except compare.Unstable:
-        # Equal inputs are equal in every program, so a tie between them is fair to test. Rounding noise
-        # in the reference is harder to stir up this way, hence the extra runs.
-        if not _has_ties(arguments):
+        # Inputs that equal each other, or a threshold, do so in every program, and such a tie is fair to
+        # test. Rounding noise in the reference is harder to stir up this way, hence the extra runs.
+        thresholds = reference.clues.thresholds
+        if not _has_ties(arguments, thresholds):
             raise
-        return _Trial(reference, arguments, answer, _by_value).band(pairs=8)
+        return _Trial(reference, arguments, answer, partial(_by_value, thresholds)).band(pairs=8)
 
 
-def _has_ties(arguments: bytes) -> bool:
+def _has_ties(arguments: bytes, thresholds: tuple[float, ...]) -> bool:
     numbers = [leaf for leaf in leaves(unpack(arguments)) if is_number(leaf) and leaf]
-    return len(set(numbers)) < len(numbers)
+    return len({*numbers, *thresholds}) < len(numbers) + len(thresholds)
 
 
 def _independent(salt: int) -> Noise:
@@ -55,8 +57,12 @@ def _independent(salt: int) -> Noise:
     return noise
 
 
-def _by_value(salt: int) -> Noise:
-    return lambda values: _scrambled(values.ravel().view(np.uint64), salt).reshape(values.shape)
+def _by_value(thresholds: tuple[float, ...], salt: int) -> Noise:
+    def noise(values: Floats) -> Floats:
+        scrambled = _scrambled(values.ravel().view(np.uint64), salt).reshape(values.shape)
+        return np.where(np.isin(values, thresholds), 0.0, scrambled)
+
+    return noise
 
 
 def _scrambled(keys: NDArray[np.uint64], salt: int) -> Floats:

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 from hypothesis.internal.conjecture import providers
 
+from grader.oracle.clues import Clues
 from grader.oracle.dealer import Dealer, Tier, significant
 from grader.oracle.kinds import Maker
 from grader.oracle.reference import Reference
+from grader.oracle.texts import alphabet_of
 from grader.spec import domain, model
 from grader.spec.model import Input
 
@@ -22,10 +24,9 @@ providers.is_local_module_file = lambda path: False  # type: ignore[attr-defined
 
 SETTINGS = settings(database=None, deadline=None, derandomize=False, suppress_health_check=list(HealthCheck))
 EXTRA_LENGTH = 4
-_TIERS = [tier for tier in Tier for _ in range(tier.value)]
 
 
-def _values(declared: Input, known: dict[str, Any]) -> st.SearchStrategy[Any]:
+def _values(declared: Input, known: dict[str, Any], clues: Clues) -> st.SearchStrategy[Any]:
     def sized(length: model.Length) -> dict[str, Any]:
         low, high = domain.span(length, known)
         return {"min_size": low, "max_size": min(high, low + EXTRA_LENGTH)}
@@ -43,21 +44,23 @@ def _values(declared: Input, known: dict[str, Any]) -> st.SearchStrategy[Any]:
         case model.Choice():
             return st.sampled_from(declared.options)
         case model.Text():
-            return st.lists(st.sampled_from(declared.alphabet), **sized(declared.length)).map("".join)
+            return st.lists(st.sampled_from(alphabet_of(declared, clues)), **sized(declared.length)).map("".join)
         case model.Array():
             return _arrays(declared, known)
         case model.List():
             items = st.lists(
-                _values(declared.of, known), unique_by=repr if declared.distinct else None, **sized(declared.length)
+                _values(declared.of, known, clues),
+                unique_by=repr if declared.distinct else None,
+                **sized(declared.length),
             )
             return items.map(sorted) if declared.sorted else items
         case model.Tuple():
-            return st.tuples(*(_values(part, known) for part in declared.items))
+            return st.tuples(*(_values(part, known, clues) for part in declared.items))
         case model.Record():
-            return st.fixed_dictionaries({key: _values(part, known) for key, part in declared.fields.items()})
+            return st.fixed_dictionaries({key: _values(part, known, clues) for key, part in declared.fields.items()})
         case model.Dict():
             return st.dictionaries(
-                _values(declared.keys, known), _values(declared.values, known), **sized(declared.length)
+                _values(declared.keys, known, clues), _values(declared.values, known, clues), **sized(declared.length)
             )
     raise AssertionError(declared)
 
@@ -81,9 +84,9 @@ def _arrays(declared: model.Array, known: dict[str, Any]) -> st.SearchStrategy[A
     return flat.map(lambda items: domain.delivered(declared, np.resize(np.array(items), shape)))
 
 
-def inputs(reference: Reference, *, by_kind: bool) -> st.SearchStrategy[list[Any]]:
-    """Small inputs drawn value by value; or, `by_kind`, a seed drawn for `kinds` to fill from."""
-    problem, thresholds = reference.problem, reference.thresholds()
+def inputs(reference: Reference, tiers: list[Tier]) -> st.SearchStrategy[list[Any]]:
+    """Small inputs drawn value by value; or, given tiers, a seed drawn for `kinds` to fill from."""
+    problem, clues = reference.problem, reference.clues
 
     @st.composite
     def arguments(draw: st.DrawFn) -> list[Any]:
@@ -93,16 +96,16 @@ def inputs(reference: Reference, *, by_kind: bool) -> st.SearchStrategy[list[Any
             return draw(make(**{key: value for key, value in known.items() if key in wanted}))
 
         try:
-            if by_kind:
+            if tiers:
                 dealer = Dealer(draw(st.binary(min_size=8, max_size=8)).hex())
-                return Maker(problem, dealer, dealer.random.choice(_TIERS), thresholds).arguments(custom)
+                return Maker(problem, dealer, dealer.random.choice(tiers), clues).arguments(custom)
             known: dict[str, Any] = {
                 name: draw(st.integers(allowed.min, min(allowed.max, allowed.min + 2)))
                 for name, allowed in problem.dimensions.items()
             }
             for name, declared in problem.inputs.items():
                 is_custom = isinstance(declared, model.Custom)
-                known[name] = custom(name, known) if is_custom else draw(_values(declared, known))
+                known[name] = custom(name, known) if is_custom else draw(_values(declared, known, clues))
         except domain.Outside:
             reject()
         return [known[name] for name in problem.inputs]

@@ -95,6 +95,7 @@ def _of_value(name: str, value: Any) -> Iterator[str]:
             yield f"{name} has a negative entry"
         if 0 in sizes:
             yield f"{name} has a zero entry"
+            yield from [f"{name} is all zeros"] * (not any(sizes))
         largest, smallest = max(sizes, default=0), min(filter(None, sizes), default=1)
         yield from (f"{name} has an entry above {bound} in size" for bound in _LARGE if largest > bound)
         yield from (f"{name} has a non-zero entry below {bound} in size" for bound in _SMALL if smallest < float(bound))

@@ -112,6 +112,7 @@ def _cases(result: Result) -> Table:
     for case in result.cases:
         reason = case.reason.partition(":")[0] if case.reason in shown or len(case.reason) > 120 else case.reason
         reason = "wrong shape or type" if " expected" in reason and result.counterexample else reason
+        reason = reason.partition(" (answers must")[0]
         shown.add(case.reason)
         table.add_row(
             mark(case.ok),

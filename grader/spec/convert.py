@@ -11,9 +11,8 @@ from grader.spec.nodes import Node, SpecError, scalar
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _WANTED: dict[type, str] = {
-    types.StructType: "a mapping of `key: value`",
     types.DictType: "a mapping of `key: value`",
-    types.ListType: "a list",
+    types.ListType: "a list in [square brackets]",
     types.StrType: "text",
     types.IntType: "a whole number",
     types.FloatType: "a number",
@@ -80,8 +79,19 @@ def convert(node: Node, wanted: types.Type, name: str) -> Any:
             return node.text
         if types.StrType in by_kind and (node.text or node.quoted):
             return _text(node, described[types.StrType], name)
-    wanted_words = " or ".join(dict.fromkeys(_WANTED[type(_bare(option))] for option in options))
-    raise SpecError(node.line, f"`{name}` should be {wanted_words}, not {found(node)}")
+    wanted_words = " or ".join(dict.fromkeys(_wanted(_bare(option), node) for option in options))
+    advice = "; a dimension cannot depend on another, but a `precondition` can" * (
+        name in ("min", "max") and bool(node.text)
+    )
+    raise SpecError(node.line, f"`{name}` should be {wanted_words}, not {found(node)}{advice}")
+
+
+def _wanted(wanted: types.Type, node: Node) -> str:
+    if not isinstance(wanted, types.StructType):
+        return _WANTED[type(wanted)]
+    if wanted.tag_field:
+        return f"a mapping such as {{type: {node.text or 'int'}}}"
+    return "a mapping of {" + ", ".join(f"{field.encode_name}: ..." for field in wanted.fields[:3]) + "}"
 
 
 def found(node: Node) -> str:
@@ -131,6 +141,7 @@ def _struct(node: Node, options: list[types.StructType], name: str) -> Any:
     for key, item in entries.items():
         if key not in fields:
             advice = "put a space after the colon" if ":" in key else mend(key, fields)
+            advice += "; or check its indent" * advice.startswith("choose")
             raise SpecError(key.node.line, f"`{name}` has no key `{key}`; {advice}")
         field = fields[key]
         # A key with nothing after it is as good as left out.

@@ -56,10 +56,10 @@ class Boolean(Declaration, frozen=True, tag="bool"):
 
 
 class Text(Declaration, frozen=True, tag="str"):
-    """A string of characters from the alphabet."""
+    """A string. The alphabet may have ranges such as a-z; by default it includes the solution's own characters."""
 
     length: Length = Range(min=0, max=30)
-    alphabet: Annotated[str, Meta(min_length=1)] = "abcdefghijklmnopqrstuvwxyzABCXYZ0123456789 .,!-"
+    alphabet: Annotated[str, Meta(min_length=1)] | None = None
 
 
 class Choice(Declaration, frozen=True, tag="choice"):

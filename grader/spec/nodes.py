@@ -84,7 +84,9 @@ def _explained(error: yaml.MarkedYAMLError, data: bytes) -> SpecError:
         message += f" ({error.context} from line {error.context_mark.line + 1})"
     if b"\t" in b"".join(data.splitlines()[line - 1 : line]):
         return SpecError(line, message + "; indent with spaces, not tabs")
-    return SpecError(line, message + "; check indents and brackets, and quote text that holds `: ` or `[`")
+    return SpecError(
+        line, message + "; check indents and brackets, and quote text that holds `: ` or starts with a symbol"
+    )
 
 
 def _node(event: Any, events: Iterator[Any], anchors: dict[str, Node], depth: int) -> Node:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from grader.errors import GradeError, mend
 from grader.spec import domain, model
 from grader.spec.convert import convert, flag, untyped
+from grader.spec.forbid import rule
 from grader.spec.model import Input, NamedCase, Problem, as_list
 from grader.spec.nodes import Node, SpecError, parse
 
@@ -66,15 +67,9 @@ def _completed(problem: Problem, root: Node, stem: str) -> Problem:
             raise SpecError(node.line, f"another case is already named `{case.name}`")
         names.add(case.name)
         cases.append(_case(case, node, problem))
-    functions = as_list(problem.function)
-    starter = "".join(f"def {name}({', '.join(problem.inputs)}):\n    pass\n" for name in functions[:1])
-    return replace(
-        problem,
-        id=problem.id or stem,
-        title=problem.title or functions[0],
-        starter=problem.starter or starter,
-        cases=cases,
-    )
+    forbid = [rule(entry, root.child("forbid", index).line) for index, entry in enumerate(problem.forbid)]
+    title = problem.title or as_list(problem.function)[0]
+    return replace(problem, id=problem.id or stem, title=title, cases=cases, forbid=forbid)
 
 
 def _check_declaration(declared: Input, problem: Problem, known: list[str], line: int, *, top: bool) -> None:
@@ -124,7 +119,8 @@ def _case(case: NamedCase, node: Node, problem: Problem) -> NamedCase:
     given = node.value["args"]
     for key in given.value:
         if key not in problem.inputs:
-            raise SpecError(key.node.line, f"there is no input `{key}`; {mend(key, problem.inputs)}")
+            advice = mend(key, problem.inputs) if given.value[key].text != "" else "quote text that holds a comma"
+            raise SpecError(key.node.line, f"there is no input `{key}`; {advice}")
     if case.raises and not isinstance(case.answer, model.NoAnswer):
         raise SpecError(node.line, f"case `{case.name}` has both `answer` and `raises`")
     check, arguments = domain.Measure(problem), {}
