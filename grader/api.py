@@ -52,7 +52,8 @@ def grade(
         def desk(number: int) -> Desk:
             return Grader(Host(confined=sandbox) if number else host, course)
 
-        return classroom.grade(desk, jobs or cores(), progress)
+        # One more than the cores, since each job sometimes waits on its worker's start or end.
+        return classroom.grade(desk, jobs or cores() + (len(entries) > 1), progress)
     except OSError as error:
         raise GradeError(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
     finally:

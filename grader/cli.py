@@ -32,7 +32,9 @@ def _parser(name: str, description: str, *, runs_code: bool = False, seeded: boo
             "--seed", type=int, default=0, metavar="N", help="which generated inputs to use (default 0)"
         )
     if runs_code:
-        parser.add_argument("-j", "--jobs", type=int, metavar="N", help="how many at once (default: one for each core)")
+        parser.add_argument(
+            "-j", "--jobs", type=int, metavar="N", help="how many at once (default: enough to use every core)"
+        )
         parser.add_argument("--no-sandbox", action="store_true", help="run code that you trust without confinement")
     return parser
 

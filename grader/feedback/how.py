@@ -4,7 +4,6 @@ import math
 import struct
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cached_property
 from itertools import permutations
 from typing import Any
 
@@ -19,18 +18,20 @@ class Sample:
     """One wrong value of an output."""
 
     def __init__(self, got: Any, expected: Any, sizes: dict[str, int]) -> None:
-        self.got, self.expected, self.sizes = got, expected, sizes
+        self.got, self.expected, self.sizes, self.pairs = got, expected, sizes, _pairs(got, expected)
 
-    @cached_property
-    def pairs(self) -> list[tuple[float, float]] | None:
-        """(got, expected) for each number, if both are numbers in the same shape."""
-        mine, right = leaves(self.got), leaves(self.expected)
-        alike = (
-            len(mine) == len(right) and shape(self.got) == shape(self.expected) and not isinstance(self.got, dict | set)
-        )
-        if alike and right and all(is_number(number) and not abs(number) > 1e200 for number in mine + right):
-            return list(zip(mine, right))
+
+def _pairs(got: Any, expected: Any) -> list[tuple[float, float]] | None:
+    """(got, expected) for each number, if both are numbers in the same shape."""
+    mine, right = leaves(got), leaves(expected)
+    if len(mine) != len(right) or not right or not set(map(type, mine + right)) <= {int, float}:
         return None
+    unlike = type(got) in (dict, set) or (list in (type(got), type(expected)) and shape(got) != shape(expected))
+    return (
+        None
+        if unlike or any(abs(number) > 1e200 and abs(number) != math.inf for number in mine + right)
+        else list(zip(mine, right))
+    )
 
 
 def how(samples: list[Sample], decimals: int) -> str | None:
@@ -40,13 +41,13 @@ def how(samples: list[Sample], decimals: int) -> str | None:
     if remark := _of_form(samples, decimals):
         return remark
     # Dividing by N - 1 gives no number at all where N is 1, and that should not hide the factor elsewhere.
-    finite = [s for s in samples if s.pairs and all(math.isfinite(mine) for mine, _ in s.pairs)]
+    finite = [s for s in samples if s.pairs and all(math.isfinite(mine - right) for mine, right in s.pairs)]
     if len(finite) < EVIDENCE or any(sample.pairs is None for sample in samples):
         return None
     unit = 10.0**-decimals
     if len(finite) < len(samples):
         factor = _factor(finite, unit)
-        return factor and f"{factor}, or is not a finite number"
+        return factor and f"{factor}, wherever both are finite"
     return _rounding(finite, decimals) or _factor(finite, unit) or _offset(finite, unit) or _precision(finite, unit)
 
 

@@ -15,6 +15,8 @@ from grader.sandbox.meter import Meter
 from grader.suite import Brief
 
 TICK = 0.025
+# Waking for each reply would cost more than most calls do, so while many are due we let some gather.
+FEW, GATHER = 15, 0.0007
 _decode = msgpack.Decoder(messages.Reply).decode
 
 
@@ -42,12 +44,13 @@ class Channel:
         self.open = True
         self._buffer = bytearray()
         self._next_tick = time.monotonic() + TICK
-        self._quiet = False
+        self._quiet = self._has_replied = False
 
     def send(self, message: messages.Message) -> None:
+        self._has_replied = False
         self.process.send(frame(msgpack.encode(message)))
 
-    def receive(self, seconds: float) -> messages.Reply | Stopped:
+    def receive(self, seconds: float, *, more_to_come: int = 0) -> messages.Reply | Stopped:
         """The next reply. After `Stopped`, the worker is gone."""
         buffer, started = self._buffer, None
         while True:
@@ -68,12 +71,14 @@ class Channel:
                     return Stopped(self.meter.excess)
                 if self.meter.seconds - started >= seconds:
                     return self._time_out(seconds)
+            if more_to_come > FEW and not buffer and self._has_replied:
+                time.sleep(GATHER)
             data = self.process.receive(max(wait, 0))
             if data == b"":
                 return self._died()
             if data:
                 buffer += data
-                self._quiet = False
+                self._quiet, self._has_replied = False, True
 
     def _time_out(self, seconds: float) -> Stopped:
         with suppress(OSError):

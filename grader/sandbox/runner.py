@@ -113,7 +113,7 @@ class Runner:
                 if self._time_left() <= 0:
                     self.close()
                     break
-                reply = channel.receive(seconds)
+                reply = channel.receive(seconds, more_to_come=len(inputs) - done)
                 if not isinstance(reply, Reply):
                     reply = channel.broken()
                 done += 1
