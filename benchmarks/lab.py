@@ -18,7 +18,7 @@ PROBLEMS = ("129", "128", "3")
 INSTALLS = {
     "ours": [[ROOT]],
     "pytest": [["numpy", "hypothesis", "pytest"]],
-    "otter": [["numpy", "hypothesis", "otter-grader"]],
+    "otter": [["numpy", "hypothesis", "otter-grader", "ipykernel"]],
     "evalplus": [["numpy", "psutil"], ["--no-deps", "evalplus"]],
 }
 

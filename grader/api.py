@@ -7,7 +7,7 @@ from threading import Event
 
 from grader import exercise
 from grader.classroom import Classroom, Desk, Progress, cores, in_parallel
-from grader.errors import GradeError, mend
+from grader.errors import GradeError, in_words, mend
 from grader.exercise import Exercise
 from grader.grading import Grader
 from grader.result import Result
@@ -55,7 +55,7 @@ def grade(
         # One more than the cores, since each job sometimes waits on its worker's start or end.
         return classroom.grade(desk, jobs or cores() + (len(entries) > 1), progress)
     except OSError as error:
-        raise GradeError(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
+        raise GradeError(in_words(error)) from None
     finally:
         host.close()
 
@@ -66,8 +66,12 @@ def load_course(
     """Every suite, so that a bad spec is found before anyone is graded."""
     if not 0 <= seed < 2**63:
         raise GradeError(f"the seed is {seed}; it must be from 0 to 2**63 - 1")
-    if only and set(only) <= {path.stem for path in paths}:
-        paths, only = [path for path in paths if path.stem in only], None
+    # An id is usually its file's stem, and then no other problem's suite need be built.
+    likely = [path for path in paths if path.stem in (only or ())]
+    if likely and likely != paths:
+        course = load_course(likely, seed, jobs=jobs, practice=practice)
+        if {each.suite.id for each in course} == set(only or ()):
+            return course
     loaded: dict[Path, Exercise] = {}
     waiting = iter(paths)
 

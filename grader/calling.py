@@ -4,19 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from grader.suite import Driver
 from grader.values import Raises
 
-# The name under which a driver's source leaves the driver.
-DRIVER = "__driver__"
 
-
-def entry_point(functions: list[Any], driver: str) -> Callable[..., Any]:
-    """The function itself, or the problem's driver with the functions as its first arguments."""
+def caller(driver: Driver | None) -> Callable[[list[Any]], Callable[..., Any]]:
+    """Turns a solution's functions into what is called: the function itself, or the driver given them first."""
     if not driver:
-        return functions[0]  # type: ignore[no-any-return]
+        return lambda functions: functions[0]
     namespace: dict[str, Any] = {"__name__": "driver"}
-    exec(compile(driver, "<driver>", "exec", dont_inherit=True), namespace)
-    return partial(namespace[DRIVER], *functions)
+    exec(compile(driver.source, "<driver>", "exec", dont_inherit=True), namespace)
+    return lambda functions: partial(namespace[driver.name], *functions)
 
 
 def as_answer(error: BaseException) -> Raises:

@@ -10,12 +10,12 @@ import msgspec
 from msgspec.structs import replace
 
 from grader import cache
-from grader.errors import GradeError
+from grader.choosing import Chooser, NoChoice
+from grader.errors import in_words
 from grader.exercise import Exercise
 from grader.grading import bare_result
 from grader.result import Result
 from grader.sandbox.host import Unavailable
-from grader.submissions.choosing import Chooser, NoChoice
 from grader.submissions.roster import Entry
 from grader.submissions.submission import Submission
 
@@ -101,10 +101,7 @@ class Classroom:
         except Unavailable:
             raise
         except Exception as error:  # our fault is never a student's zero, nor the end of the class's run
-            reason = (
-                str(error) if isinstance(error, GradeError) else f"a fault in grade: {type(error).__name__}: {error}"
-            )
-            result = bare_result(exercise, "not_graded", confined=self.confined, message=reason)
+            result = bare_result(exercise, "not_graded", confined=self.confined, message=in_words(error))
         return replace(
             result, student=entry.student, student_id=entry.student_id, submission=path, notes=notes + result.notes
         )

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from grader import __version__
-from grader.errors import GradeError
+from grader.errors import in_words
 
 _OTHER_COMMANDS = """other commands, each with its own --help:
   grade check SPEC...          is this problem sound, and how strong are its tests?
@@ -161,14 +161,8 @@ def main(argv: list[str]) -> int:
         return _COMMANDS[argv[0]](argv[1:]) if argv and argv[0] in _COMMANDS else _grade(argv)
     except KeyboardInterrupt:
         message, status = "interrupted; a class carries on from here when run again", 130
-    except GradeError as error:
-        message, status = str(error), 2
-    except OSError as error:
-        message, status = f"{error.filename}: {error.strerror}" if error.filename else str(error), 2
     except Exception as error:
-        if os.environ.get("GRADE_DEBUG"):
-            raise
-        message, status = f"a fault in grade: {type(error).__name__}: {error} (GRADE_DEBUG=1 shows where)", 2
+        message, status = in_words(error), 2
     from grader.reports.text import emit, printable
 
     emit(f"grade: {printable(message)}\n", sys.stderr)

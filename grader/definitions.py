@@ -43,12 +43,17 @@ def used_names(statement: ast.stmt) -> set[str]:
             if isinstance(constant, CodeType):
                 yield from read(constant)
 
-    return set(read(compile(ast.Module([statement], []), "<names>", "exec", dont_inherit=True)))
+    try:
+        return set(read(compile(ast.Module([statement], []), "<names>", "exec", dont_inherit=True)))
+    except SyntaxError:  # one that only the compiler finds, so the statement never runs
+        return set()
 
 
 def needed(statements: list[ast.stmt], names: Iterable[str]) -> list[ast.stmt]:
     """The statements that define the names and all that they use, in order."""
-    waiting = {s: set(bound_names(s)) for s in statements if not is_main_guard(s)}
+    last = {s.name: s for s in statements if isinstance(s, _SCOPES)}
+    drafts = {s for s in statements if isinstance(s, _SCOPES) and s is not last[s.name]}
+    waiting = {s: set(bound_names(s)) for s in statements if s not in drafts and not is_main_guard(s)}
     wanted, chosen = set(names), set()
     while found := [statement for statement, bound in waiting.items() if bound & wanted]:
         for statement in found:

@@ -1,3 +1,4 @@
+import os
 from collections.abc import Iterable
 
 
@@ -17,3 +18,13 @@ def mend(name: str, known: Iterable[str]) -> str:
     if match := nearest(name, choices):
         return f"did you mean `{match}`?"
     return "choose from " + ", ".join(choices) if choices else "none is defined"
+
+
+def in_words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, GradeError | OSError):
+        return str(error)
+    if os.environ.get("GRADE_DEBUG"):
+        raise error
+    return f"a fault in grade: {type(error).__name__}: {error} (GRADE_DEBUG=1 shows where)"

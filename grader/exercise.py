@@ -1,6 +1,5 @@
 """Finds what the SPEC argument names, and gets each suite from a kit, the cache or the oracle."""
 
-import hashlib
 import os
 import re
 from pathlib import Path
@@ -10,6 +9,7 @@ from msgspec import Struct, msgpack
 from grader import cache
 from grader import suite as suites
 from grader.errors import GradeError, nearest
+from grader.files import fingerprint
 from grader.oracle import messages
 from grader.oracle.client import Oracle
 from grader.suite import Suite
@@ -63,7 +63,7 @@ def load(path: Path, seed: int, *, practice: bool = False) -> Exercise:
     entry = cache.entry("suites", os.path.abspath(path), seed, practice)
     stored = cache.read(entry)
     built = msgpack.decode(stored, type=messages.Built) if stored else None
-    if built is None or any(_hash(source) != digest for source, digest in built.sources.items()):
+    if built is None or any(fingerprint(name) != digest for name, digest in (built.sources | built.lookups).items()):
         oracle = Oracle(path)
         try:
             built = oracle.ask(messages.Build(seed, practice))
@@ -84,10 +84,3 @@ def portable(course: list[Exercise]) -> tuple[list[str], dict[str, bytes]]:
         return Path(os.path.relpath(path, top)).as_posix()
 
     return [name(each.spec) for each in course if each.spec], {name(p): Path(p).read_bytes() for p in sources}
-
-
-def _hash(path: str) -> str | None:
-    try:
-        return hashlib.sha256(Path(path).read_bytes()).hexdigest()
-    except OSError:
-        return None

@@ -145,7 +145,7 @@ def _behaviour(suite: Suite, remarks: list[str], visible: list[Outcome]) -> str:
     failing = [outcome for outcome in visible if not outcome.passed]
     if remarks or not failing:
         return remarks[0] if remarks else "Fails only hidden cases."
-    if all(getattr(outcome.reply, "timed_out", False) for outcome in failing[:2]):
+    if all(outcome.timed_out for outcome in failing[:2]):
         return "Runs out of time."
     kinds = {getattr(outcome.reply, "kinds", ("",))[0] for outcome in failing}
     verb = f"Raises {kinds.pop()}" if len(kinds) == 1 and "" not in kinds else "Wrong"

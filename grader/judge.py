@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import MsgspecError, Struct
 
 from grader import compare
-from grader.feedback.wording import mismatch
+from grader.mismatch import mismatch
 from grader.oracle import messages
 from grader.oracle.client import Oracle
 from grader.sandbox.channel import Stopped
@@ -27,6 +27,10 @@ class Outcome(Struct):
     @property
     def returned(self) -> bool:
         return isinstance(self.reply, Returned)
+
+    @property
+    def timed_out(self) -> bool:
+        return isinstance(self.reply, Stopped) and self.reply.timed_out
 
     @property
     def answered(self) -> bool:

@@ -3,6 +3,7 @@
 It is also the JSON format. No hidden case's values are in it, so any of it may be shown to its student.
 """
 
+import math
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -88,6 +89,11 @@ class Result(Struct, frozen=True, kw_only=True):
     version: str
     suite_hash: str
     submission_hash: str = ""
+
+
+def rounded_down(points: float) -> float:
+    """To two decimals, so that nearly full marks are never shown as full."""
+    return math.floor(points * 100 + 1e-6) / 100
 
 
 def exit_status(results: list[Result]) -> int:

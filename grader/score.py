@@ -1,23 +1,17 @@
 """Verdicts to points. docs/scoring.md explains the rules."""
 
-import math
-
 from grader.judge import Outcome
+from grader.result import rounded_down
 
 
 def generated_score(points: float, passed: int, total: int) -> float:
     """Half for passing all. The other half grows from nothing at 50%, which luck alone can reach."""
-    return points if passed == total else floor(points * max(0, passed / total - 0.5))
-
-
-def floor(points: float) -> float:
-    """Two decimals, rounded down, so that nearly full marks are never shown as full."""
-    return math.floor(points * 100 + 1e-6) / 100
+    return points if passed == total else rounded_down(points * max(0, passed / total - 0.5))
 
 
 def total_score(earned: list[float], max_score: float, *, all_passed: bool) -> float:
     """A failed case costs something even if it was given no points."""
-    return max_score if all_passed else max(0, min(floor(sum(earned)), floor(max_score - 0.01)))
+    return max_score if all_passed else max(0, min(rounded_down(sum(earned)), rounded_down(max_score - 0.01)))
 
 
 def is_constant(outcomes: list[Outcome]) -> bool:

@@ -21,13 +21,20 @@ class Limits(Struct, frozen=True):
     memory_mb: int
 
 
+class Driver(Struct, frozen=True):
+    """The function that calls a solution, with all that it uses."""
+
+    name: str
+    source: str
+
+
 class Brief(Struct, frozen=True):
     """All that a worker is told about the problem. Nothing here is secret."""
 
     functions: list[str]
     parameters: list[str]
     starter: str
-    driver: str
+    driver: Driver | None
     forbid: list[str]
     limits: Limits
     # How many values an answer may hold: a power of ten, so that it says little about any answer.

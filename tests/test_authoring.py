@@ -194,3 +194,89 @@ def test_a_cache_that_overlooks_an_argument_is_caught_with_both_calls(here):
         "seen = {}\ndef scale(xs, by):\n    return seen.setdefault(tuple(xs), ([x * by for x in xs], sum(xs) * by))"
     )
     assert "# an earlier call" in here.submit(source).result["counterexample"]["call"]
+
+
+def list_problem(here, reference, declared="{type: list, of: {type: int}, length: {min: 1, max: 9}}", more=""):
+    spec = (
+        f"reference: f.py\nfunction: f\ninputs: {{xs: {declared}}}\ncases:\n- {{name: a, args: {{xs: [2, 1]}}}}\n{more}"
+    )
+    return here.problem(spec, reference, "f")
+
+
+def test_a_whole_answer_among_real_ones_is_real(here):
+    spec = list_problem(here, "import statistics\ndef f(xs):\n    return statistics.mean(xs)")
+    assert here.submit("def f(xs):\n    return sum(x / len(xs) for x in xs) + 1e-12", spec=spec).status == 0
+    assert here.submit("def f(xs):\n    return sum(xs) + 1e-12", spec=list_problem(here, "f = sum")).status == 1
+
+
+def test_an_overflow_in_the_reference_judges_nobody(here):
+    declared = "{type: array, shape: [N], dtype: int}"
+    spec = list_problem(here, "def f(xs):\n    return xs.prod()", declared, "dimensions: {N: {max: 30}}")
+    assert here.submit("import math\ndef f(xs):\n    return math.prod(xs.tolist())", spec=spec).status == 0
+
+
+def test_a_length_with_only_a_max_includes_the_empty_list(here):
+    spec = list_problem(here, "f = len", "{type: list, of: {type: int}, length: {max: 9}}")
+    assert here.submit("def f(xs):\n    return len(xs) or 1", spec=spec).result["counterexample"]["arguments"] == {
+        "xs": []
+    }
+
+
+def test_a_checker_is_not_fooled_by_nan_and_does_not_quote_a_hidden_case(here):
+    reference = """
+        f = sum
+        def near(got, expected, xs):
+            if got == "crash":
+                raise RuntimeError(xs)
+            return not abs(got - expected) > 0.5
+    """
+    spec = list_problem(here, reference, more="- {name: b, hidden: true, args: {xs: [83, 47, 59]}}\nchecker: near")
+    sources = {"near": "sum(xs) + 0.1", "nan": "float('nan')", "crash": "'crash' if xs == [83, 47, 59] else sum(xs)"}
+    results = here.submit_all({name: f"def f(xs):\n    return {value}" for name, value in sources.items()}, spec=spec)
+    assert [results[name]["status"] for name in sources] == ["passed", "failed", "not_graded"]
+    assert results["crash"]["message"].endswith("f.py:5: the checker raised RuntimeError")
+
+
+def test_a_hidden_case_is_not_shown_in_another_dtype(here):
+    more = "- {name: b, hidden: true, args: {xs: [0, 0]}}"
+    spec = list_problem(here, "f = sum", "{type: array, shape: [2], as: list}", more)
+    result = here.submit("def f(xs):\n    return sum(xs) + (xs == [0, 0])", spec=spec).result
+    assert (result["status"], result["counterexample"]) == ("failed", None)
+
+
+@pytest.mark.parametrize(
+    ("reference", "more", "message"),
+    [
+        (
+            "from helper import tidy\nf = sum\ndef drive(f, xs):\n    return tidy(f(xs))",
+            "driver: drive",
+            "your module `helper`",
+        ),
+        ("def f(xs):\n    return sum(range(10**7))", "limits: {seconds: 0.02}", "over half of what students get"),
+    ],
+)
+def test_a_problem_that_would_fail_right_students_is_refused(here, reference, more, message):
+    here.write("course/helper.py", "tidy = abs")
+    run = here.submit("f = sum", spec=list_problem(here, reference, more=more))
+    assert run.status == 2 and message in run.err
+
+
+def test_forbid_looks_only_at_code_that_the_function_uses(here):
+    spec = list_problem(here, "f = sorted", more="forbid: [sorted(), list.sort]")
+    own = "def order(xs):\n    return [xs.pop(xs.index(min(xs))) for _ in list(xs)]\n"
+    files = {
+        "tests/main.py": "# see test\nfrom tools import order\ndef f(xs):\n    return order(xs)",
+        "tests/tools.py": own + "def unused(xs):\n    return sorted(xs)",
+        "tests/test.py": "print(sorted([]))",
+        "draft.py": f"def f(xs):\n    return sorted(xs)\n{own}def f(xs):\n    return order(xs)",
+        "own_method.py": f"{own}class S:\n    def sort(self, xs): return order(xs)\ndef f(xs):\n    return S().sort(xs)",
+        "x_named_sort.py": "def sort(xs):\n    xs.sort()\n    return xs\nf = sort",
+        "x_helper/main.py": "import tools\ndef f(xs):\n    return tools.order(xs)",
+        "x_helper/tools.py": "def order(xs):\n    return sorted(xs)",
+    }
+    for name, source in files.items():
+        here.write(f"class/{name}", source)
+    failed = {
+        name: r["location"]["file"] for name, r in here.grade(spec, "class").students.items() if r["status"] != "passed"
+    }
+    assert failed == {"x_named_sort": "x_named_sort.py", "x_helper": "tools.py"}

@@ -219,3 +219,20 @@ def test_dask_gives_the_same_results_although_a_worker_is_killed(here):
             process.wait()
     assert json.loads((here.path / "dask.json").read_bytes())["results"] == local
     assert [result["status"] for result in local].count("passed") == 16
+
+
+def test_no_student_is_lost_or_merged(here):
+    files = {"hw_1_2024_ann.py": RIGHT, "hw_1_2024_ben.py": WRONG, "cat": RIGHT, "dan.html": "", "eve/a.py": RIGHT}
+    files |= {"eve/pyvenv.cfg": "", "eve/bin/activate.py": WRONG, "venv/pyvenv.cfg": "", "venv/lib/a.py": ""}
+    files |= {
+        "fay/setup.py": "x = 1",
+        "fay/work.zip": zipped(here, {"a.py": RIGHT, "n" * 300: ""}, "w.zip").read_bytes(),
+    }
+    for name, content in files.items():
+        here.write(f"class/{name}", content)
+    expected = dict.fromkeys(("hw_1_2024_ann", "eve", "fay"), "passed") | dict.fromkeys(("cat", "dan"), "missing")
+    assert {student: status for student, _, status in rows(here.grade(here.toy, "class"))} == expected | {
+        "hw_1_2024_ben": "failed"
+    }
+    wrapped = zipped(here, {"Homework 1_2024/ann.py": RIGHT, "Homework 1_2024/ben.py": WRONG})
+    assert rows(here.grade(here.toy, wrapped)) == [("ann", "", "passed"), ("ben", "", "failed")]

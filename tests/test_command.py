@@ -142,3 +142,17 @@ def test_the_package_knows_no_problem():
     source = "".join(path.read_text() for path in Path(grader.__file__).parent.rglob("*.py")).lower()
     assert "def grade(" in source
     assert not [word for word in ("lasso", "compute_gradients", "regularized", "y_pred") if word in source]
+
+
+def test_a_file_that_the_reference_would_now_find_is_seen(here):
+    spec = here.problem(reference="import glob\nassert not glob.glob('data/*')\n" + RIGHT)
+    (spec.parent / "data").mkdir()
+    assert here.submit(RIGHT, spec=spec).status == 0
+    here.write("course/data/new.txt", "")
+    assert here.submit(RIGHT, spec=spec).status == 2
+
+
+def test_a_problem_is_chosen_by_id_not_by_file_name(here):
+    here.problem(TOY_SPEC + "id: other")
+    here.problem(TOY_SPEC + "id: scale", name="other")
+    assert here.submit(RIGHT, "--problem", "scale", spec="course").result["problem"] == "scale"

@@ -120,3 +120,12 @@ def test_a_colab_download(here):
     result = here.submit(source).result
     assert result["status"] == "passed"
     assert len(result["notes"]) == 2
+
+
+def test_a_notebook_may_write_its_own_module(here):
+    cells = "%%writefile helper.py\n" + RIGHT.replace("scale", "work"), "import helper\nscale = helper.work"
+    assert here.submit(notebook(*cells), name="a.ipynb").status == 0
+
+
+def test_a_slip_in_a_script_is_not_taken_for_a_shell_line(here):
+    assert "line 4: SyntaxError" in here.submit(toy_solution("done = !xs")).text

@@ -15,9 +15,9 @@ from grader import compare, score
 from grader.arrays import unpack_arguments
 from grader.exercise import load
 from grader.feedback.rows import rows
-from grader.feedback.wording import mismatch
 from grader.judge import judge
 from grader.literals import as_json, literal
+from grader.mismatch import mismatch
 from grader.oracle.clues import Clues
 from grader.oracle.dealer import Dealer, Tier
 from grader.oracle.kinds import Maker

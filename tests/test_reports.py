@@ -133,7 +133,7 @@ def test_a_canvas_column_is_never_guessed(here):
     ("worksheet", "options", "grade"),
     [
         (
-            "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)\nParticipant 7731,Al,,{},100.00,-\n",
+            "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)\nParticipant 7731,Al N,,{},100.00,-\n",
             [],
             "83.33",
         ),
@@ -162,3 +162,13 @@ def test_pages(here):
     here.write("mine/index.html", "my own page")
     assert here.run(here.toy, "class", "--html", "mine").status == 2
     assert (here.path / "mine/index.html").read_text() == "my own page"
+
+
+def test_a_gradebook_is_not_harmed(here):
+    export = 'Student,ID,Section,Midterm (7)\nPoints Possible,,,"1,000"\n"Li, Bob",12,A,880\n"Ng, Al",13,A,\n'
+    students = {"droppedzed_12_1001_a.py": WRONG, "ngal_13_1002_a.py": RIGHT}
+    assert "--column" in fill(here, export.encode(), students).err
+    assert "no row matches: droppedzed" in fill(here, export.encode(), {}, "--column", "Midterm").text
+    assert (here.path / "out.csv").read_text() == export.replace("13,A,", "13,A,1000")
+    assert "--gradebook" in here.run(here.toy, "class", "--csv", "lms.csv").err
+    assert (here.path / "lms.csv").read_text() == export

@@ -22,7 +22,7 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
     if forbid := suite.brief.forbid:
         parts.append("Not allowed: " + ", ".join(f"`{name}`" for name in forbid) + ".")
     if suite.brief.driver:
-        parts += ["## How your code is called", _python(suite.brief.driver.rpartition("\n")[0])]
+        parts += ["## How your code is called", _python(suite.brief.driver.source)]
     examples = []
     for case in suite.public:
         most = None if case.test.bulk <= PASTEABLE else 12

@@ -8,9 +8,9 @@ from msgspec import Struct
 from grader.errors import GradeError
 from grader.feedback.explain import Explainer
 from grader.feedback.rows import rows
-from grader.feedback.wording import is_faint
 from grader.judge import Outcome, judge
 from grader.literals import as_json, literal
+from grader.mismatch import is_faint
 from grader.oracle.client import Oracle
 from grader.result import Counterexample
 from grader.sandbox.messages import Raised, Returned
@@ -42,7 +42,7 @@ class Finder:
         if not failures:
             return None
         # Later time-outs had less time, so only the first is sure to be one.
-        slow = [each for each in failures if getattr(each.reply, "timed_out", False)]
+        slow = [each for each in failures if each.timed_out]
         if len(slow) == len(failures):
             return Found(slow[0])
         ranked = sorted((each for each in failures if each not in slow), key=lambda each: each.test.simplicity)
@@ -52,7 +52,7 @@ class Finder:
         again = self._fresh(simplest.test)
         if again.passed:
             return self._stateful(simplest, outcomes)
-        if again.reply == NOT_RUN or getattr(again.reply, "timed_out", False):
+        if again.reply == NOT_RUN or again.timed_out:
             return Found(simplest)
         if self.oracle and again.answered and not again.test.by_hand:
             with suppress(GradeError):  # a larger counterexample is still one
@@ -86,8 +86,8 @@ class Finder:
 
 
 def call_of(brief: Brief, arguments: list[str]) -> str:
-    if brief.driver:  # whose last line gives its name
-        return f"{brief.driver.rpartition(' = ')[2]}({', '.join(brief.functions + arguments)})"
+    if brief.driver:
+        return f"{brief.driver.name}({', '.join(brief.functions + arguments)})"
     return f"{brief.functions[0]}({', '.join(arguments)})"
 
 
@@ -99,7 +99,7 @@ def describe(found: Found, suite: Suite, explainer: Explainer) -> Counterexample
     earlier = (call_of(brief, list(map(literal, unpack(test.arguments)))) for test in found.after)
     lines[:0] = (f"{call}  # an earlier call" for call in earlier)
     if brief.driver:
-        lines.insert(0, brief.driver.rpartition("\n")[0] + "\n")
+        lines.insert(0, brief.driver.source + "\n")
     lines.append(call_of(brief, brief.parameters))
     reply = outcome.reply
     return Counterexample(

@@ -1,7 +1,7 @@
 """Puts a worker's replies in the student's own terms: their files, cells and lines."""
 
-from grader.feedback.wording import mismatch
 from grader.judge import Outcome
+from grader.mismatch import mismatch
 from grader.result import Location
 from grader.sandbox.channel import Stopped
 from grader.sandbox.messages import Oversized, Raised, Returned, Skipped, Spot
@@ -40,7 +40,7 @@ class Explainer:
             case Stopped():
                 return reply.reason + "".join(f" at {place}" for place in self.traceback(outcome)[-1:])
             case Oversized():
-                return reply.reason if "`" in reply.reason or "returns" in reply.reason else f"returns {reply.reason}"
+                return reply.reason
             case Raised():
                 return self._raised(outcome, reply)
             case Returned() if outcome.got is None and reply.printed:
@@ -57,15 +57,17 @@ class Explainer:
         if isinstance(expected, Raises):
             text += f", where it should raise {expected.kinds[0]}"
         if cause := self.locate(reply.cause):
-            why = next(
-                (f" ({note.reason.partition('; the st')[0]})" for note in self.skipped if note.spot == reply.cause), ""
-            )
+            why = next((f" ({note.reason})" for note in self.skipped if note.spot == reply.cause), "")
             text += f", because {cause} failed{why}"
         return text
 
     def notes(self, failure: str, *, told: Spot | None = None) -> list[str]:
         """`failure` is the reason given for what went wrong, if anything did, and `told` is its line."""
-        notes = [f"{self.locate(n.spot) or 'top-level code'}: {n.reason}" for n in self.skipped if n.spot != told]
+        notes = [
+            f"{self.locate(n.spot) or 'top-level code'}: {n.reason.rstrip('.')}; the {n.extent} was skipped"
+            for n in self.skipped
+            if n.spot != told
+        ]
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES} more top-level failures"]
         lacks = any(kind in failure for kind in _NEEDS_NEIGHBOUR)
@@ -77,5 +79,5 @@ class Explainer:
 def hidden_reason(outcome: Outcome) -> str:
     """Fixed words only: anything that student code wrote could carry the hidden values."""
     if isinstance(outcome.reply, Stopped):
-        return "ran out of time" if outcome.reply.timed_out else "did not finish"
+        return "ran out of time" if outcome.timed_out else "did not finish"
     return "raises an exception" if isinstance(outcome.reply, Raised) else "wrong answer"

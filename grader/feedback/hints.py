@@ -5,10 +5,10 @@ from itertools import permutations
 
 from grader import compare
 from grader.feedback.counterexample import Found
-from grader.feedback.how import EVIDENCE, Sample, how
+from grader.feedback.how import EVIDENCE, FLOAT32, IMPRECISE, Sample, how
 from grader.feedback.when import when
-from grader.feedback.wording import listed
 from grader.judge import Outcome
+from grader.mismatch import listed
 from grader.sandbox.runner import NOT_RUN
 from grader.score import is_constant
 from grader.suite import Suite
@@ -36,7 +36,9 @@ def hints(suite: Suite, outcomes: list[Outcome], found: Found) -> list[str]:
     evidence = outcomes + [found.outcome] * (found.traits is not None)
     patterns, right_outputs = ([], []) if suite.has_checker else _by_output(suite, evidence)
     condition = None
-    if not any(outcome.reply == NOT_RUN for outcome in outcomes) and not any("float32" in each for each in patterns):
+    # Lost precision shows on larger values, which would be a true remark and a false trail.
+    imprecise = any(FLOAT32 in each or IMPRECISE in each for each in patterns)
+    if not imprecise and not any(outcome.reply == NOT_RUN for outcome in outcomes):
         failed = sum(1 << index for index, outcome in enumerate(outcomes) if not outcome.passed)
         condition = when(suite, failed, (1 << len(outcomes)) - 1, found.traits)
         # Where nearly everything fails, a pattern says more than the few inputs on which it has no effect.

@@ -12,6 +12,8 @@ from grader.values import is_number, leaves, shape
 
 # Failures needed before a pattern is believed.
 EVIDENCE = 5
+FLOAT32 = "holds float32 values, which keep only about 7 digits"
+IMPRECISE = "is very close but has lost precision, as with float32, early rounding or an added epsilon"
 
 
 class Sample:
@@ -203,7 +205,7 @@ def _precision(samples: list[Sample], unit: float) -> str | None:
     if len(coarse) >= EVIDENCE and max(errors) < 0.05:
         on_steps = all(abs(struct.unpack("f", struct.pack("f", mine))[0] - mine) <= unit for mine in coarse)
         if on_steps and any(mine % 1 for mine in coarse):
-            return "holds float32 values, which keep only about 7 digits"
+            return FLOAT32
     if max(errors) < 1e-3:
-        return "is very close but has lost precision, as with float32, early rounding or an added epsilon"
+        return IMPRECISE
     return None

@@ -5,8 +5,8 @@ from typing import Any
 
 from grader import compare
 from grader.compare import Place
-from grader.feedback.wording import at, part_name
 from grader.literals import literal
+from grader.mismatch import at, part_name
 from grader.result import Row
 from grader.suite import Suite, Test
 from grader.values import leaves, unpack

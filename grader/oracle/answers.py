@@ -13,15 +13,22 @@ from grader.values import is_number, leaves, pack_answer, unpack
 class Dropped(Exception):
     """An input is not fit to judge anyone by. The message says why."""
 
+    def __init__(self, reason: str, advice: str = "") -> None:
+        super().__init__(reason)
+        self.advice = advice
+
 
 def make_test(
     reference: Reference, arguments: bytes, sizes: dict[str, int], answer: Any, *, exact: bool = False
 ) -> Test:
+    if stability.overflows(reference, arguments):
+        raise Dropped("too large for NumPy's integers")
     try:
         band = stability.band(reference, arguments, answer, exact=exact)
     except compare.Unstable:
         if not reference.checker:
-            raise Dropped("numerically unstable") from None
+            advice = "; right programs could disagree on it. Change it, or add `exact: true` if it is an exact boundary"
+            raise Dropped("numerically unstable", advice) from None
         band = compare.bounds([answer], reference.problem.decimals)  # the checker judges the other answers
     return Test(arguments, pack_answer(answer), pack_answer(band), sizes, *weigh(reference.problem, arguments))
 

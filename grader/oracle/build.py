@@ -3,13 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+
+from msgspec.structs import replace
 
 from grader import compare, definitions, suite
 from grader.arrays import unpack_arguments
 from grader.literals import abridged
 from grader.oracle.answers import Dropped, make_test, valid_sizes
 from grader.oracle.generate import Generator
+from grader.oracle.reals import with_real_bands
 from grader.oracle.reference import Reference
 from grader.oracle.traits import traits
 from grader.spec import model
@@ -36,8 +38,7 @@ def _case(reference: Reference, index: int) -> Case:
         sizes = {} if case.raises else valid_sizes(reference, values, arguments)
         test = make_test(reference, arguments, sizes, answer, exact=case.exact)
     except Dropped as dropped:
-        advice = "; right programs could disagree on it. Change it, or if it tests an exact boundary, add `exact: true`"
-        raise error(f"is {dropped}{advice * ('unstable' in str(dropped))}") from None
+        raise error(f"is {dropped}{dropped.advice}") from None
     if reference.checker and not isinstance(answer, Raises) and not reference.approves(arguments, answer, answer):
         raise error("has an answer from the reference that the checker refuses; it takes (got, expected, *inputs)")
     if not isinstance(case.answer, model.NoAnswer):
@@ -84,17 +85,19 @@ def build(reference: Reference, seed: int, *, practice: bool) -> tuple[Suite, Co
     """The suite, and how many inputs were dropped for each reason."""
     problem = reference.problem
     cases = [_case(reference, index) for index in range(len(problem.cases))]
-    public = [case for case, stated in zip(cases, problem.cases) if not stated.hidden]
-    hidden = [case for case, stated in zip(cases, problem.cases) if stated.hidden]
     generator = Generator(reference, str(seed), {case.test.arguments for case in cases})
     generated = generator.run()
     points = problem.generated.points
     points = sum(case.points for case in cases) if points is None else points
     if practice:
         generator = Generator(reference, f"practice {seed}", generator.taken)
-        generated, hidden = generator.run(), []
+        generated = generator.run()
+    tests = with_real_bands(problem, [case.test for case in cases] + generated)
+    cases, generated = [replace(case, test=test) for case, test in zip(cases, tests)], tests[len(cases) :]
+    public = [case for case, stated in zip(cases, problem.cases) if not stated.hidden]
+    hidden = [case for case, stated in zip(cases, problem.cases) if stated.hidden and not practice]
     visible = [case.test for case in public] + generated
-    largest = max((len(test.expected) for test in chain(visible, (case.test for case in hidden))), default=1)
+    largest = max(len(test.expected) for test in tests)
     limits = problem.limits
     brief = Brief(
         functions=model.as_list(problem.function),

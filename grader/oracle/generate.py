@@ -119,7 +119,7 @@ class Generator:
 
     def _offer(self, values: list[Any]) -> bool:
         arguments = pack_arguments(values)
-        if arguments in self.taken or len(self.tests) == self.count:
+        if arguments in self.taken or len(self.tests) == self.count or self.reference.is_hidden(values):
             return False
         self.taken.add(arguments)
         try:

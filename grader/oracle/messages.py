@@ -22,6 +22,7 @@ class Built(Message, frozen=True):
     suite: bytes
     # The hash of each file that the suite was made from: the spec, the reference and what that read.
     sources: dict[str, str]
+    lookups: dict[str, str]
     dropped: dict[str, int]
 
 

@@ -5,20 +5,23 @@ import faulthandler
 import inspect
 import os
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.machinery import PathFinder
 from types import ModuleType
 from typing import Any
 
 from grader import definitions
 from grader.arrays import unpack_arguments
-from grader.calling import DRIVER, as_answer, entry_point
+from grader.calling import as_answer, caller
 from grader.errors import GradeError, mend
 from grader.literals import abridged
 from grader.oracle.clues import clues
 from grader.spec.model import Custom, as_list
 from grader.spec.reader import Spec
+from grader.suite import Driver
 from grader.values import Opaque, Raises, leaves, plain, unpack
 
 MODULE = "reference"
@@ -30,9 +33,10 @@ class Reference:
         self.spec, self.problem, self.alarm = spec, spec.problem, alarm
         self.path = os.path.abspath(spec.reference)
         self.module = ModuleType(MODULE)
+        self.libraries = list(sys.path)
         self.tree = self._load()
         problem = self.problem
-        self.driver = self._driver_source(problem.driver) if problem.driver else ""
+        self.driver = self._driver(problem.driver) if problem.driver else None
         self.solution = self.entry(problem.function, "function")
         self.precondition = problem.precondition and self.named(problem.precondition, "precondition")
         self.checker = problem.checker and self.named(problem.checker, "checker")
@@ -42,6 +46,7 @@ class Reference:
             if isinstance(declared, Custom)
         }
         self.statements = definitions.needed(self.tree.body, as_list(problem.function))
+        self.hidden = [plain(list(case.args.values())) for case in problem.cases if case.hidden]
         self.clues = clues(self.statements)
         self._check_signature()
         self._check_exceptions()
@@ -99,9 +104,9 @@ class Reference:
         if len(functions) > 1 and not self.driver:
             raise self.spec.error("several functions need a `driver` that calls them", *place)
         with self.guarded("loading the driver"):
-            return entry_point(functions, self.driver)
+            return caller(self.driver)(functions)
 
-    def _driver_source(self, name: str) -> str:
+    def _driver(self, name: str) -> Driver:
         """The driver and all it uses, which is copied to students and so must be free of the solution."""
         self.named(name, "driver")
         statements = definitions.needed(self.tree.body, [name])
@@ -114,7 +119,15 @@ class Reference:
                     "driver",
                 )
         future = [s for s in self.tree.body if isinstance(s, ast.ImportFrom) and s.module == "__future__"]
-        return "\n".join([*map(ast.unparse, future + statements), f"{DRIVER} = {name}"])
+        for node in (node for statement in statements for node in ast.walk(statement)):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                package = (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
+                if PathFinder.find_spec(package, [os.path.dirname(self.path)]) and not PathFinder.find_spec(
+                    package, self.libraries
+                ):
+                    message = f"the driver needs your module `{package}`, which students lack; copy in what it uses"
+                    raise self.spec.error(message, "driver")
+        return Driver(name, "\n".join(map(ast.unparse, future + statements)))
 
     @contextmanager
     def watched(self, patience: int = 1) -> Iterator[None]:
@@ -136,10 +149,13 @@ class Reference:
         except (Exception, SystemExit) as error:
             raise self.failure(error, doing, arguments) from None
 
-    def failure(self, error: BaseException, doing: str, arguments: bytes = b"") -> GradeError:
+    def _where(self, error: BaseException) -> str:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path]
         line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
-        where = f"{self.spec.reference}:{line}" if line else str(self.spec.reference)
+        return f"{self.spec.reference}:{line}" if line else str(self.spec.reference)
+
+    def failure(self, error: BaseException, doing: str, arguments: bytes = b"") -> GradeError:
+        where = self._where(error)
         return GradeError(f"{where}: {doing} raised {type(error).__name__}: {error}{self.quoted(arguments)}")
 
     def quoted(self, arguments: bytes) -> str:
@@ -158,7 +174,7 @@ class Reference:
 
     def answer(self, arguments: bytes, *, may_raise: list[str]) -> Any:
         """The solution's answer, which must be one that students can be held to."""
-        value = self.run(self.solution, unpack_arguments(arguments))
+        value = self._timed(arguments)
         if isinstance(value, Raises):
             if kind := next((kind for kind in value.kinds if kind in may_raise), None):
                 return Raises((kind,))
@@ -176,6 +192,22 @@ class Reference:
             raise self.spec.error(message + self.quoted(arguments), "outputs")
         return value
 
+    def _timed(self, arguments: bytes) -> Any:
+        """Students must have time to spare. A first call may be slow from imports, so it gets a second try."""
+        for _ in range(2):
+            values, start = unpack_arguments(arguments), time.process_time()
+            value = self.run(self.solution, values)
+            if (seconds := time.process_time() - start) < self.problem.limits.seconds / 2:
+                return value
+        message = (
+            f"the reference takes {seconds:.2g} s, over half of what students get; raise `limits: {{seconds: ...}}`"
+        )
+        raise self.spec.error(message + self.quoted(arguments), "limits")
+
+    def is_hidden(self, values: list[Any]) -> bool:
+        """By value, since [1] is as much a hidden case as [1.0]."""
+        return bool(self.hidden) and plain(values) in self.hidden
+
     def admits(self, arguments: bytes) -> bool:
         if not self.precondition:
             return True
@@ -186,10 +218,14 @@ class Reference:
         """The checker's word on an answer. One that it cannot even read is wrong."""
         if not self.checker or isinstance(got, Raises) or isinstance(expected, Raises):
             return False
+        # NaN slips through `abs(a - b) > tolerance`, the way that checkers are usually written.
+        if any(leaf != leaf for leaf in leaves(got)) and all(leaf == leaf for leaf in leaves(expected)):
+            return False
         try:
             with self.watched():
                 return bool(self.checker(got, expected, *unpack_arguments(arguments)))
         except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError):
             return False
         except Exception as error:
-            raise self.failure(error, "the checker") from None
+            # Without its message, which goes in the student's report and might quote a hidden case.
+            raise GradeError(f"{self._where(error)}: the checker raised {type(error).__name__}") from None

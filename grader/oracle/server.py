@@ -1,16 +1,14 @@
 """The oracle's main loop: it opens one spec and answers questions about it."""
 
 import faulthandler
-import hashlib
 import os
-import sys
 import warnings
 from pathlib import Path
 from typing import Any
 
 from msgspec import msgpack
 
-from grader import launch, suite
+from grader import suite
 from grader.errors import GradeError
 from grader.framing import frame, read_frame
 from grader.oracle import messages
@@ -18,36 +16,10 @@ from grader.oracle.audit import audit
 from grader.oracle.build import build
 from grader.oracle.reference import Reference
 from grader.oracle.shrink import Shrinker
+from grader.oracle.sources import Sources
 from grader.oracle.traits import traits
 from grader.spec.reader import read_spec
 from grader.values import clean, unpack
-
-
-class Sources:
-    """Hashes each of the instructor's files as it is opened, so that a change to any rebuilds the suite."""
-
-    def __init__(self) -> None:
-        self.hashes: dict[str, str] = {}
-        storage = os.environ["HYPOTHESIS_STORAGE_DIRECTORY"]
-        homes = (*sys.path, launch.PACKAGE, storage, "/proc", "/sys", "/dev")
-        self.others = tuple(os.path.join(os.path.realpath(home), "") for home in homes)
-        self.opened: set[str] = set()
-        sys.addaudithook(self._heard)
-
-    def _heard(self, event: str, details: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(details[0], str | os.PathLike) and not details[2] & (os.O_WRONLY | os.O_RDWR):
-            path = os.path.abspath(details[0])
-            if path.endswith(".pyc"):
-                folder, name = os.path.split(path)
-                path = os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py")
-            if not path.startswith(self.others):
-                self.add(path)
-
-    def add(self, path: str) -> None:
-        if path not in self.opened:
-            self.opened.add(path)
-            if os.path.isfile(path):
-                self.hashes[path] = hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
 class Server:
@@ -83,7 +55,7 @@ class Server:
             match self.receive():
                 case messages.Build(seed, practice):
                     built, dropped = build(reference, seed, practice=practice)
-                    self.send(messages.Built(suite.dumps(built), sources.hashes, dict(dropped)))
+                    self.send(messages.Built(suite.dumps(built), sources.files, sources.lookups, dict(dropped)))
                 case messages.Check(answers):
                     verdicts = [reference.approves(given, unpack(got), unpack(right)) for given, got, right in answers]
                     self.send(messages.Checked(verdicts))

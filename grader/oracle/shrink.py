@@ -10,6 +10,7 @@ from grader import compare
 from grader.arrays import unpack_arguments
 from grader.errors import GradeError
 from grader.oracle.answers import Dropped, generated_answer, make_test, valid_sizes, weigh
+from grader.oracle.reals import as_real
 from grader.oracle.reference import Reference
 from grader.oracle.simpler import simpler
 from grader.suite import Test
@@ -30,8 +31,7 @@ class Shrinker:
         self.reference, self.best, self.ask = reference, test, ask
         self.budget: float = BUDGET
         self.deadline = time.monotonic() + SECONDS
-        # Counting the hidden cases as tried means that shrinking never arrives at one.
-        self.tried = {pack_arguments(list(case.args.values())) for case in reference.problem.cases if case.hidden}
+        self.tried: set[bytes] = set()
 
     def run(self) -> Test:
         with suppress(Spent):
@@ -66,7 +66,7 @@ class Shrinker:
     def _fails(self, values: list[Any], *, only_if_simpler: bool) -> bool:
         reference, best = self.reference, self.best
         arguments = pack_arguments(values)
-        if arguments in self.tried:
+        if arguments in self.tried or reference.is_hidden(values):
             return False
         _, effort = weight = weigh(reference.problem, arguments)
         if only_if_simpler:
@@ -79,7 +79,7 @@ class Shrinker:
             if self.budget < 0 or time.monotonic() > self.deadline or not (reply := self.ask(arguments)):
                 raise Spent
             got, answer = unpack(reply), generated_answer(reference, arguments)
-            if compare.agrees(got, answer, reference.problem.decimals):
+            if compare.agrees(got, as_real(answer), reference.problem.decimals):
                 return False
             test = make_test(reference, arguments, sizes, answer)
         except (Dropped, GradeError):

@@ -188,6 +188,18 @@ class _Nudge:
         return value
 
 
+def overflows(reference: Reference, arguments: bytes) -> bool:
+    """Integer arrays wrap round in silence. The same sums in floats show when they would have."""
+    declarations = list(reference.problem.inputs.values())
+    if not any(isinstance(each, model.Array) and each.dtype == "int" for each in declarations):
+        return False
+    values = unpack_arguments(arguments)
+    floats = [value.astype(float) if isinstance(value, np.ndarray) else value for value in values]
+    with reference.watched():
+        exact, rough = (leaves(reference.run(reference.solution, each)) for each in (values, floats))
+    return any(is_number(a) and type(b) is float and abs(a) < 2**63 <= abs(b) for a, b in zip(exact, rough))
+
+
 def is_finite(problem: model.Problem, answer: Any) -> bool:
     """Infinity is a fair answer to discrete inputs, as a distance in a graph; elsewhere it is overflow."""
     odd = [leaf for leaf in leaves(answer) if type(leaf) is float and not math.isfinite(leaf)]

@@ -28,10 +28,13 @@ def _prose(text: str) -> Markup:
     )
 
 
-def write_pages(results: list[Result], folder: Path) -> None:
+def refuse_if_taken(folder: Path) -> None:
     index = folder / "index.html"
-    if index.exists() and MARK.encode() not in index.read_bytes():
-        raise GradeError(f"{index} was not written by grade; give --html another folder")
+    if folder.is_file() or (index.exists() and MARK.encode() not in index.read_bytes()):
+        raise GradeError(f"{index if index.exists() else folder} was not written by grade; give --html another folder")
+
+
+def write_pages(results: list[Result], folder: Path) -> None:
     templates = Environment(
         loader=PackageLoader("grader.reports"),
         autoescape=True,
@@ -55,7 +58,7 @@ def write_pages(results: list[Result], folder: Path) -> None:
         problems=[(first, _pass_rates([own[place] for own in students])) for place, first in enumerate(students[0])],
         groups=[[(result, page_of[id(result)]) for result in group] for group in words.by_behaviour(results)],
     )
-    write_whole(index, overview.encode())
+    write_whole(folder / "index.html", overview.encode())
 
 
 def _page_names(students: list[list[Result]]) -> list[str]:

@@ -1,202 +1,127 @@
-"""Fills in the grades of a teacher's own Canvas export or Moodle worksheet, and leaves the rest as it was."""
+"""Fills in the grades of a teacher's own gradebook. A doubt about a row or a column is reported, never settled."""
 
-import csv
-import io
 import re
-import unicodedata
 from collections import Counter
 from pathlib import Path
 
-from msgspec import Struct
-
 from grader.errors import GradeError, mend
+from grader.reports.sheet import PARTICIPANT, Row, Sheet, key
 from grader.reports.text import by_student, points, total_of
-from grader.result import Result
-from grader.score import floor
+from grader.result import Result, rounded_down
 
-MAX_BYTES = 50_000_000
-_BOM = "\ufeff"
-_IDS = ("id", "identifier", "sis user id", "id number")
+_IDS = ("id", "sis user id", "id number")
 _LOGINS = ("sis login id", "email address", "username")
 _NAMES = ("student", "lastname", "firstname", "full name")
-_PARTICIPANT = re.compile(r"[^\d,;]+?\s?(\d+)")
 
 
-class Row(Struct):
-    cells: list[str]
-    # As it was in the file, which is what is written back unless a cell changes.
-    text: str
-    changed: bool = False
-
-    def __getitem__(self, column: int) -> str:
-        return self.cells[column].strip() if column < len(self.cells) else ""
-
-
-def _key(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def _name_key(name: str) -> str:
+def _words(name: str) -> list[str]:
     """The same for "Ng, Alice", "Alice Ng" and alice_ng."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", _key(name))))
+    return sorted(re.findall(r"[^\W_]+", key(name)))
 
 
 class Gradebook:
     def __init__(self, path: Path, columns: list[str]) -> None:
-        self.path = path
-        if path.stat().st_size > MAX_BYTES:
-            raise GradeError(f"{path} is larger than {MAX_BYTES:,} bytes, the limit for a gradebook")
-        # Bytes that are not UTF-8 pass through unchanged.
-        text = path.read_bytes().decode(errors="surrogateescape")
-        if "\0" in text:
-            raise GradeError(f"{path} is a workbook or UTF-16 text; save it as CSV UTF-8, or download it again")
-        self.mark = _BOM * text.startswith(_BOM)
-        self._find_header(list(io.StringIO(text.removeprefix(_BOM), newline="")))
+        sheet = self.sheet = Sheet(path)
         # Which column takes which problem's score; "" stands for the total.
         self.chosen: dict[str, int] = {}
         for choice in columns:
             problem, equals, name = choice.partition("=")
-            problem, name = (problem, name) if equals and _key(choice) not in self.header else ("", choice)
-            self.chosen[problem] = self._column(name)
+            problem, name = (problem, name) if equals and key(choice) not in sheet.header else ("", choice)
+            self.chosen[problem] = sheet.column(name)
+        if not columns and not sheet.is_canvas:
+            self.chosen[""] = sheet.column("Grade")
+        self.by_id: dict[str, list[Row]] = {}
+        self.by_name: dict[str, list[Row]] = {}
+        for row in sheet.body:
+            participant = None if sheet.is_canvas else PARTICIPANT.fullmatch(sheet.cell(row, "identifier") or row[0])
+            ids = {key(sheet.cell(row, title)) for title in _IDS + _LOGINS} | {participant[1] if participant else ""}
+            names = [self._name(row), *(sheet.cell(row, title).partition("@")[0] for title in _LOGINS)]
+            for each in ids - {""}:
+                self.by_id.setdefault(each, []).append(row)
+            for each in {" ".join(_words(name)) for name in names} - {""}:
+                self.by_name.setdefault(each, []).append(row)
 
-    def _find_header(self, lines: list[str]) -> None:
-        for self.delimiter in ",;\t":
-            reader, self.rows, start = csv.reader(lines, delimiter=self.delimiter), list[Row](), 0
-            try:
-                for cells in reader:
-                    self.rows.append(Row(cells, "".join(lines[start : reader.line_num])))
-                    start = reader.line_num
-            except csv.Error as error:
-                raise GradeError(f"{self.path}:{reader.line_num}: {error}") from None
-            for index, row in enumerate(self.rows[:20]):
-                self.header, self.body = list(map(_key, row.cells)), self.rows[index + 1 :]
-                self.titles = [cell.strip() for cell in row.cells]
-                self.canvas = {"id", "section"} <= set(self.header)
-                # A worksheet in another language is known by its first column, of "Participant 7731".
-                filled = [each for each in self.body if any(each.cells)]
-                foreign = (
-                    all(self.header[:5])
-                    and len(row.cells) > 4
-                    and filled
-                    and all(_PARTICIPANT.fullmatch(each[0]) for each in filled)
-                )
-                if self.canvas or "identifier" in self.header or foreign:
-                    return
-        raise GradeError(
-            f"{self.path} is neither a Canvas export (with the columns ID and Section) "
-            "nor a Moodle grading worksheet (with Identifier and Grade)"
-        )
+    def _name(self, row: Row) -> str:
+        return " ".join(self.sheet.cell(row, title) for title in _NAMES)
 
-    def _column(self, name: str) -> int:
-        found = [i for i, title in enumerate(self.header) if _key(name) in (title, re.sub(r" \(\d+\)$", "", title))]
-        if len(found) != 1:
-            trouble = "has several columns called" if found else "has no column"
-            raise GradeError(f"{self.path} {trouble} `{name}`; {mend(name, self.titles)}; name one with --column")
-        return found[0]
+    def _rows_of(self, result: Result) -> list[Row]:
+        if not result.student_id:
+            return self.by_name.get(" ".join(_words(result.student))) or self.by_id.get(key(result.student), [])
+        # One system's id can be another person's in the next, so some part of the name must agree too.
+        letters = "".join(_words(result.student))
+
+        def agrees(row: Row) -> bool:
+            words = _words(self._name(row))
+            return (
+                not words
+                or letters == "participant"
+                or any(word in letters for word in words if len(word) > 1 or not word.isascii())
+            )
+
+        return list(filter(agrees, self.by_id.get(key(result.student_id), [])))
 
     def _targets(self, problems: list[Result]) -> dict[str, int]:
-        ids = [result.problem for result in problems]
+        sheet, ids = self.sheet, [result.problem for result in problems]
         for problem in self.chosen.keys() - {"", *ids}:
             raise GradeError(f"--column names the problem `{problem}`; {mend(problem, ids)}")
-        if self.chosen or not self.canvas:
-            return self.chosen or {"": self._column("Grade")}
-        assignments = {
-            i: match[1] for i, title in enumerate(self.header) if (match := re.fullmatch(r"(.*) \(\d+\)", title))
-        }
-        if len(assignments) == 1:
-            return {"": next(iter(assignments))}
-        named = {
-            result.problem: [
-                column
-                for column, title in assignments.items()
-                if _key(result.title) in title
-                or re.fullmatch(rf"(problem|exercise|p)?\W*{re.escape(_key(result.problem))}(\W.*)?", title)
-            ]
-            for result in problems
-        }
-        if all(len(columns) == 1 for columns in named.values()) and len({c[0] for c in named.values()}) == len(named):
-            return {problem: columns[0] for problem, columns in named.items()}
-        choices = ", ".join(self.titles[column] for column in assignments) or "it has no assignments"
-        raise GradeError(f"say which column of {self.path} to fill, with --column NAME or --column ID=NAME: {choices}")
-
-    def _index(self) -> dict[tuple[str, str], list[Row]]:
-        index: dict[tuple[str, str], list[Row]] = {}
-        for row in self.body:
-            cells = {title: row[column] for column, title in enumerate(self.header)}
-            if not self.canvas and (participant := _PARTICIPANT.fullmatch(cells.get("identifier", row[0]))):
-                cells["identifier"] = participant[1]
-            keys = {("id", _key(cells.get(title, ""))) for title in _IDS + _LOGINS}
-            keys |= {("name", _name_key(cells.get(title, "").partition("@")[0])) for title in _LOGINS}
-            name = " ".join(cells.get(title, "") for title in _NAMES)
-            keys |= {("name", _name_key(name)), ("name", re.sub(r"\W", "", _key(name)))}
-            for key in keys:
-                index.setdefault(key, []).append(row)
-        return {key: rows for key, rows in index.items() if key[1]}
+        if self.chosen:
+            return self.chosen
+        assignments = [column for column, title in enumerate(sheet.header) if re.fullmatch(r".* \(\d+\)", title)]
+        named = [[column for column in assignments if _names(sheet.header[column], result)] for result in problems]
+        if all(len(columns) == 1 for columns in named) and len({columns[0] for columns in named}) == len(named):
+            return {problem: columns[0] for problem, columns in zip(ids, named)}
+        # The only assignment is surely the one meant, unless it holds grades already.
+        if len(assignments) == 1 and all(
+            key(row[assignments[0]]) in ("", "ex") for row in sheet.body if sheet.cell(row, "id")
+        ):
+            return {"": assignments[0]}
+        choices = ", ".join(sheet.titles[column] for column in assignments) or "it has no assignments"
+        raise GradeError(f"say which column of {sheet.path} to fill, with --column NAME or --column ID=NAME: {choices}")
 
     def _most(self, row: Row, column: int) -> str:
-        if self.canvas:
-            return next((each[column] for each in self.body[:5] if "points possible" in map(_key, each.cells)), "")
-        return row[self.header.index("maximum grade") if "maximum grade" in self.header else column + 1]
+        if self.sheet.is_canvas:
+            return next((each[column] for each in self.sheet.body[:5] if "points possible" in map(key, each.cells)), "")
+        return self.sheet.cell(row, "maximum grade") or row[column + 1]
+
+    def _obstacle(self, rows: list[Row], column: int, claims: Counter[int]) -> str:
+        if len(rows) != 1:
+            return "several rows match" if rows else "no row matches"
+        if claims[id(rows[0])] > 1:
+            return "several submissions match one row"
+        locked = key(self.sheet.cell(rows[0], "grade can be changed")) == "no"
+        return "excused or locked" * (locked or key(rows[0][column]) == "ex")
 
     def filled(self, results: list[Result]) -> tuple[bytes, list[str]]:
         """The file, and what the teacher should know about it."""
-        students, index = by_student(results), self._index()
+        sheet, students = self.sheet, by_student(results)
         targets = self._targets(students[0])
-        matches = [_rows_of(own[0], index) for own in students]
+        matches = [self._rows_of(own[0]) for own in students]
         claims = Counter(id(rows[0]) for rows in matches if len(rows) == 1)
         left: dict[str, list[str]] = {}
-        scaled, count = set(), 0
+        scalings, earlier = set(), []
         for own, rows in zip(students, matches):
             for problem, column in targets.items():
                 counted = [result for result in own if problem in ("", result.problem)]
                 score, out_of = total_of(counted), sum(result.max_score for result in counted)
-                if why := self._obstacle(rows, column, claims, score):
-                    left.setdefault(why, []).append(own[0].student)
+                why = self._obstacle(rows, column, claims)
+                if why or score is None:
+                    left.setdefault(why or "not graded", []).append(own[0].student)
                     continue
-                assert score is not None
-                most = self._most(rows[0], column)
-                if (limit := self._number(most)) and out_of and limit != out_of:
-                    score = floor(score * limit / out_of)
-                    scaled.add(f"Scores out of {points(out_of)} were scaled to the column's {points(limit)}.")
-                row = rows[0]
-                row.cells += [""] * (column + 1 - len(row.cells))
-                row.cells[column] = points(score).replace(".", "," if re.search(r",\d\d?$", most) else ".")
-                row.changed, count = True, count + 1
-        remarks = [f"Filled {count} cells of {', '.join(self.titles[column] for column in targets.values())}.", *scaled]
-        remarks += [f"Not filled, {why}: {', '.join(dict.fromkeys(names))}" for why, names in left.items()]
-        return (self.mark + "".join(map(self._written, self.rows))).encode(errors="surrogateescape"), remarks
-
-    def _number(self, text: str) -> float:
-        if not text:
-            return 0
-        if not (match := re.fullmatch(r"(\d[\d,.\s']*?)(?:[.,](\d\d?|0+))?", text)):
-            raise GradeError(f"{self.path} gives the column's points as `{text}`, which is not a number")
-        return float(re.sub(r"\D", "", match[1]) + "." + (match[2] or "0"))
-
-    def _obstacle(self, rows: list[Row], column: int, claims: Counter[int], score: float | None) -> str:
-        if len(rows) != 1:
-            return "since several rows match" if rows else "since no row matches"
-        if claims[id(rows[0])] > 1:
-            return "since several submissions match one row"
-        if score is None:
-            return "since not graded"
-        locked = (
-            "grade can be changed" in self.header and _key(rows[0][self.header.index("grade can be changed")]) == "no"
-        )
-        return "since excused or locked" * (locked or _key(rows[0][column]) == "ex")
-
-    def _written(self, row: Row) -> str:
-        if not row.changed:
-            return row.text
-        buffer = io.StringIO()
-        csv.writer(buffer, delimiter=self.delimiter).writerow(row.cells)
-        return buffer.getvalue().removesuffix("\r\n") + row.text[len(row.text.rstrip("\r\n")) :]
+                most, separator = sheet.number(self._most(rows[0], column))
+                if most and out_of and most != out_of:
+                    score = rounded_down(score * most / out_of)
+                    scalings.add(f"Scores out of {points(out_of)} were scaled to the column's {points(most)}.")
+                earlier.append(rows[0][column])
+                sheet.put(rows[0], column, points(score).replace(".", separator))
+        titles = ", ".join(sheet.titles[column] for column in targets.values())
+        remarks = [
+            f"Filled {len(earlier)} cells of {titles}; {sum(map(bool, earlier))} held a grade before.",
+            *scalings,
+        ]
+        remarks += [f"Not filled, since {why}: {', '.join(dict.fromkeys(names))}" for why, names in left.items()]
+        return bytes(sheet), remarks
 
 
-def _rows_of(result: Result, index: dict[tuple[str, str], list[Row]]) -> list[Row]:
-    """By id where there is one, and by name only where there is none or to tell two ids apart."""
-    by_name = index.get(("name", _name_key(result.student)), [])
-    if not result.student_id:
-        return by_name or index.get(("id", _key(result.student)), [])
-    by_id = index.get(("id", _key(result.student_id)), [])
-    return by_id if len(by_id) == 1 else [row for row in by_id if any(row is other for other in by_name)] or by_id
+def _names(title: str, result: Result) -> bool:
+    as_id = rf"(problem|exercise|p)?\W*{re.escape(key(result.problem))}(\W.*)"
+    return key(result.title) in title or bool(re.fullmatch(as_id, title))

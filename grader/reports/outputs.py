@@ -37,8 +37,14 @@ class Outputs:
         for path in filter(None, (json, junit, csv)):
             if os.path.isdir(path) or Path(path).suffix.lower() in (".py", ".ipynb", ".yaml", ".yml", ".zip"):
                 raise GradeError(f"{path} is not a place for a report; give the name of a new file after the option")
-        if html and os.path.isfile(html):
-            raise GradeError(f"--html needs a folder, and {html} is a file")
+        if html:
+            from grader.reports.html import refuse_if_taken
+
+            refuse_if_taken(Path(html))
+        if csv and not gradebook and os.path.isfile(csv):
+            from grader.reports.spreadsheet import refuse_lms_file
+
+            refuse_lms_file(Path(csv))
         self.gradebook = None
         if gradebook:
             from grader.reports.lms import Gradebook

@@ -2,9 +2,20 @@
 
 import csv
 import io
+from pathlib import Path
 
+from grader.errors import GradeError
+from grader.reports.sheet import Sheet
 from grader.reports.text import by_student, one_line, points, total_of
 from grader.result import Result
+
+
+def refuse_lms_file(path: Path) -> None:
+    try:
+        Sheet(path)
+    except GradeError:
+        return
+    raise GradeError(f"{path} is an LMS's gradebook, which --csv would replace; to fill it in, add --gradebook {path}")
 
 
 def as_csv(results: list[Result]) -> bytes:

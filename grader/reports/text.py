@@ -80,7 +80,7 @@ def explanation(result: Result, *, hidden: bool = True) -> str:
 
 
 def by_student(results: list[Result]) -> list[list[Result]]:
-    """Each student's results. Names need not be unique, so this goes by position."""
+    """Each student's results, from all that `grade` returned. Names need not be unique, so this goes by position."""
     problems = len({result.problem for result in results})
     return [results[start : start + problems] for start in range(0, len(results), problems)]
 

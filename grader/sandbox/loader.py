@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import errno
 import inspect
 import os
 import re
@@ -33,15 +34,21 @@ class Loader:
         self.lost: dict[str, Spot] = {}
         self.reasons: dict[Spot, str] = {}
 
+    def write_files(self) -> None:
+        for name, data in (self.job.files | self.program.written).items():
+            try:
+                if folder := os.path.dirname(name):
+                    os.makedirs(folder, exist_ok=True)
+                with open(name, "wb") as file:
+                    file.write(data)
+            except OSError as error:  # a zip can hold names that no disk will take
+                if error.errno not in (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.EEXIST):
+                    raise
+
     def run(self) -> None:
         job = self.job
         if -1 not in job.skip:
             self._import_libraries()
-        for name, data in job.files.items():
-            if folder := os.path.dirname(name):
-                os.makedirs(folder, exist_ok=True)
-            with open(name, "wb", buffering=0) as file:
-                file.write(data)
         self.module.__file__ = self.home + job.main
         os.chdir(os.path.dirname(self.module.__file__))
         sys.path += [os.getcwd(), self.home]  # last, so that a student's random.py is not the one found
@@ -67,7 +74,7 @@ class Loader:
                 reason = self.describe(error)
                 self._lose(statement, self.cause(error) or spot, reason)
                 if not self.cause(error):
-                    self.send(Skipped(f"{reason}; the statement was skipped", spot))
+                    self.send(Skipped(reason, "statement", spot))
 
     def _import_libraries(self) -> None:
         """A large library takes seconds to import, which should not count against a call's limit."""
@@ -144,7 +151,7 @@ class Loader:
         for skipped in self.program.skipped:
             source = self.program.sources[skipped.spot[0]]
             if re.search(rf"(def|class)\s+{name}\b", source):
-                return Rejected(skipped.reason.partition(", so ")[0], skipped.spot)
+                return Rejected(skipped.reason, skipped.spot)
         for file, statement in self.program.statements:
             for node in ast.walk(statement):
                 if isinstance(node, ast.FunctionDef) and node.name == name:

@@ -1,6 +1,6 @@
 """What a worker is sent, and what it may say. Once student code has run, all that it says is untrusted."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -55,6 +55,7 @@ class Step(Message, frozen=True):
 
 class Skipped(Message, frozen=True):
     reason: Text
+    extent: Literal["statement", "block", "cell"]
     spot: Spot
 
 

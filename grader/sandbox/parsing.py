@@ -26,6 +26,8 @@ class Program(Struct):
     statements: list[tuple[str, ast.stmt]]
     skipped: list[Skipped]
     sources: dict[str, str]
+    # The modules that `%%writefile` cells make.
+    written: dict[str, bytes] = {}
 
 
 def parse(job: Job) -> Program:
@@ -40,13 +42,15 @@ def parse(job: Job) -> Program:
         if lines[first].startswith("%%"):
             if not _WRAPS_A_CELL.match(lines[first]):
                 continue
+            if target := re.fullmatch(r"%%(?:write)?file\s+(\w+\.py)\s*", lines[first]):
+                program.written[target[1]] = "\n".join(lines[first + 1 :]).encode()
             lines[first] = ""
         if margin := re.match(r"[ \t]*", lines[first])[0]:  # type: ignore[index]
             lines = [line.removeprefix(margin) for line in lines]  # as IPython does
         try:
-            program.statements += [(name, statement) for statement in _parsed(name, lines)]
+            program.statements += [(name, statement) for statement in _parsed(name, lines, ipython=True)]
         except Unparsable as error:
-            program.skipped.append(Skipped(f"{error.reason}, so the cell was skipped", error.spot))
+            program.skipped.append(Skipped(error.reason, "cell", error.spot))
     return program
 
 
@@ -64,12 +68,12 @@ def _add_script(program: Program, name: str) -> None:
     from_colab = _COLAB_HEADER in source or _COLAB_COMMENT in source
     for _ in range(MAX_REPAIRS):
         try:
-            program.statements += [(name, statement) for statement in _parsed(name, lines)]
+            program.statements += [(name, statement) for statement in _parsed(name, lines, ipython=from_colab)]
             return
         except Unparsable as error:
             if not from_colab or not _blank_block(lines, error.spot[1] - 1):
                 raise
-            program.skipped.append(Skipped(f"{error.reason}, so that block was skipped", error.spot))
+            program.skipped.append(Skipped(error.reason, "block", error.spot))
     raise Unparsable("the file has too many syntax errors", (name, 1))
 
 
@@ -96,7 +100,7 @@ def _blank_block(lines: list[str], at: int) -> bool:
     return had_code
 
 
-def _parsed(name: str, lines: list[str]) -> list[ast.stmt]:
+def _parsed(name: str, lines: list[str], *, ipython: bool) -> list[ast.stmt]:
     """Only a line that Python refuses can be IPython's: `% 2` may be the rest of a sum in brackets."""
     for _ in range(MAX_REPAIRS):
         try:
@@ -104,7 +108,8 @@ def _parsed(name: str, lines: list[str]) -> list[ast.stmt]:
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
             line = lines[at]
-            if not _IPYTHON.match(line):
+            # A script may have a pasted `!pip` line, but anything more is a slip in its Python.
+            if not _IPYTHON.match(line) or not (ipython or line.startswith(("!", "%"))):
                 raise Unparsable(f"{type(error).__name__}: {error.msg}", (name, at + 1)) from None
             if timed := _WRAPS_A_LINE.match(line):
                 lines[at] = timed[1] + line[timed.end() :]

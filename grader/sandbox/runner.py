@@ -35,7 +35,7 @@ class Runner:
         self.timed_out = False
         self._skipped: dict[int, Skipped] = {}
         self._channel: Channel | None = None
-        self._loaded = False
+        self._loaded = self._slow_top_level = False
         self._spent = 0.0
 
     def close(self) -> None:
@@ -59,7 +59,8 @@ class Runner:
             if len(self._skipped) >= MAX_SKIPS or step.index in self._skipped or self._time_left() <= 0:
                 outcome = Rejected(f"the top-level code {outcome.reason}", step.spot)
                 break
-            self._skipped[step.index] = Skipped(f"this {outcome.reason}, so it was skipped", step.spot)
+            self._skipped[step.index] = Skipped(outcome.reason, "statement", step.spot)
+            self._slow_top_level |= outcome.timed_out and step.index >= 0
         if not self._loaded:
             self.notes = [note for index, note in self._skipped.items() if index >= 0] + notes
             self.definition, self._loaded = outcome.spot, True
@@ -80,12 +81,11 @@ class Runner:
                 return reply, step, notes
             case Stopped(reason):
                 raise GradeError(f"the worker {reason} before any of the submission had run")
-        later = any(index >= 0 and "time" in note.reason for index, note in self._skipped.items())
         # Each statement says at most two things, so a flood of forged messages ends here.
         for _ in range(100 + 2 * submission.code_size):
             match reply := channel.receive(min(seconds, self._time_left())):
                 case messages.Step(index) if index > step.index:
-                    step, seconds = reply, limits.seconds * (LATER_SHARE if later else 1)
+                    step, seconds = reply, limits.seconds * (LATER_SHARE if self._slow_top_level else 1)
                 case Skipped():
                     notes += [reply] * (len(notes) < MAX_NOTES)
                 case messages.Ready() | Rejected() | Stopped():

@@ -11,7 +11,7 @@ from typing import IO, Any
 from msgspec import msgpack
 
 from grader.arrays import unpack_arguments
-from grader.calling import as_answer, entry_point
+from grader.calling import as_answer, caller
 from grader.framing import frame, read_frame
 from grader.sandbox import messages, parsing, rules
 from grader.sandbox.capture import Capture
@@ -47,13 +47,15 @@ def serve(requests: IO[bytes], replies: int) -> None:
         return send(messages.Rejected(clean(error.reason[:300]), error.spot))
     if rejected := rules.rejection(job, program):
         return send(rejected)
+    # All that could fail through our fault or the instructor's comes before Parsed, where it costs no marks.
+    loader, call_with = Loader(job, program, send), caller(job.brief.driver)
+    loader.write_files()
     send(messages.Parsed())
-    loader = Loader(job, program, send)
     loader.run()
     functions = loader.functions()
     if isinstance(functions, messages.Rejected):
         return send(functions)
-    function = entry_point(functions, job.brief.driver)
+    function = call_with(functions)
     output.take()
     send(messages.Ready(loader.place_of(job.brief.functions[0])))
     while request := read_frame(requests):
@@ -67,7 +69,7 @@ def _call(function: Callable[..., Any], arguments: list[Any], loader: Loader, ou
         return messages.Returned(pack_answer(function(*arguments), room=loader.job.brief.room), output.take())
     except TooBig as error:
         output.take()
-        return messages.Oversized(str(error))
+        return messages.Oversized(f"returns {error}")
     except BaseException as error:
         kinds = tuple(clean(kind[:100]) for kind in as_answer(error).kinds[: messages.MAX_FRAMES * 2])
         return messages.Raised(kinds, loader.message(error), loader.frames(error), output.take(), loader.cause(error))

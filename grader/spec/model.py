@@ -18,8 +18,14 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 class Range(Part, frozen=True, kw_only=True):
     """A range of sizes, both ends included."""
 
-    min: Size = 1
+    min: Size = 0
     max: Size
+
+
+class Dimension(Range, frozen=True, kw_only=True):
+    """A size that inputs share."""
+
+    min: Size = 1
 
 
 Length = Size | str | Range
@@ -164,7 +170,7 @@ class Problem(Part, frozen=True, kw_only=True):
     starter: str = ""
     reference: str
     function: Name | Annotated[list[Name], Meta(min_length=1)]
-    dimensions: dict[Name, Range] = {}
+    dimensions: dict[Name, Dimension] = {}
     inputs: dict[Name, Input]
     outputs: list[Name] = []
     raises: list[Name] = []

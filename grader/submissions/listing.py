@@ -17,6 +17,8 @@ MAX_ZIP_BYTES = 2_000_000_000
 MAX_ZIP_ENTRIES = 200_000
 MAX_DEPTH = 20
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
+# A student may have made their own folder a virtual environment, so only these parts of one are skipped.
+_ENVIRONMENT = {"pyvenv.cfg", "conda-meta", "bin", "scripts", "lib", "lib64", "include", "share", "etc", "cachedir.tag"}
 
 
 class File(Struct, frozen=True):
@@ -52,8 +54,10 @@ def list_folder(folder: Path) -> Listing:
 
     def walk(path: str, prefix: str) -> None:
         entries = sorted(os.scandir(path), key=lambda entry: entry.name)
-        if prefix and any(entry.name in ("pyvenv.cfg", "conda-meta") for entry in entries):
-            return
+        if any(entry.name in ("pyvenv.cfg", "conda-meta") for entry in entries):
+            entries = [entry for entry in entries if entry.name.lower() not in _ENVIRONMENT]
+            if all(is_clutter(entry.name) for entry in entries):
+                return
         found[prefix] = _NOTHING
         for entry in entries:
             name = prefix + clean(entry.name)

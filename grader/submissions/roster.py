@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ from grader.values import clean
 
 _CANVAS = re.compile(
     r"(?:(?:late_)?anon_(?P<anonymous>[a-z0-9]+)|(?P<name>\w*?)(?:_late)?_(?P<id>\d+))"
-    r"_(?:\d{3,}_(?P<file>.+)|(?P<text>(?:text|link)\.html))",
+    r"_(?:(?P<attachment>\d{3,})_(?P<file>.+)|(?P<text>(?:text|link)\.html))",
     re.IGNORECASE,
 )
 _CANVAS_REPEAT = re.compile(r"-(\d|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
@@ -21,9 +21,9 @@ _MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_?
 # Some releases leave out the plugin's name, and a folder is then known by the space in the person's.
 _MOODLE_SHORT = re.compile(r"(?P<name>[^/_]+ [^/_]+|Participant)_(?P<id>\d+)_?/(?P<file>.*)")
 _GRADESCOPE = "submission_metadata.yml"
-# Beside the students' files in a class folder, only these can be someone's work.
-_WORK = (".py", ".ipynb", ".zip", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".txt", ".rar", ".7z")
-_NOT_STUDENTS = ("readme", "requirements", "license", "__init__")
+# What lies in a class folder and is nobody's work. Any other file gets a row, so that no one is lost.
+_NOT_WORK = (".md", ".csv", ".tsv", ".xlsx", ".json", ".xml", ".yml", ".yaml", ".toml", ".cfg", ".ini", ".log", ".sh")
+_NOT_STUDENTS = ("readme", "requirements", "license", "makefile", "__init__")
 
 
 class Entry(Struct):
@@ -34,6 +34,8 @@ class Entry(Struct):
     path: str
     files: Listing
     lone: bool = False
+    # A file that was named on the command line is code, whatever it is called.
+    named: bool = False
     # Where to tell a person to find each file, if not at `path`/name.
     shown: dict[str, str] = {}
 
@@ -53,7 +55,7 @@ def read_roster(paths: list[Path], *, one_student: bool) -> list[Entry]:
                 raise GradeError(f"{path} is not an ordinary file")
             name = clean(path.name)
             entries.append(
-                Entry(clean(path.stem), "", shown, {name: of_file(real, details.st_size)}, True, {name: shown})
+                Entry(clean(path.stem), "", shown, {name: of_file(real, details.st_size)}, True, True, {name: shown})
             )
             continue
         listing = list_folder(path) if path.is_dir() else list_zip(real, shown, real)
@@ -74,45 +76,43 @@ def _inside(listing: Listing, folder: str) -> Listing:
 
 
 def _students(path: str, listing: Listing, *, zipped: bool) -> list[Entry]:
-    metadata = [name for name in listing if PurePosixPath(name).name == _GRADESCOPE]
-    if metadata and (folder := min(metadata, key=len).removesuffix(_GRADESCOPE)).count("/") <= (9 if zipped else 0) + 1:
-        inside = _inside(listing, folder)
-        if any(name.startswith("submission_") and "/" in name for name in inside):
-            return _gradescope(os.path.join(path, folder), inside)
     tops = {name.partition("/")[0] for name in listing}
-    if zipped and len(tops) == 1 and all("/" in name for name in listing) and not _moodle(next(iter(listing))):
-        folder = tops.pop() + "/"  # what zipping a folder gives
-        return _students(os.path.join(path, folder), _inside(listing, folder), zipped=False)
+    if _GRADESCOPE in listing:
+        return _gradescope(path, listing)
+    if len(tops) == 1 and all("/" in name for name in listing) and not any(map(_MOODLE.fullmatch, listing)):
+        folder = tops.pop() + "/"
+        exported = any(name.endswith(f"/{_GRADESCOPE}") for name in listing)
+        if zipped or exported:  # zipping a folder, as Gradescope does, wraps it
+            return _students(os.path.join(path, folder), _inside(listing, folder), zipped=False)
+    # Canvas numbers each file. Names that share the number, as in hw_1_2024_alice.py, are not its work.
+    numbers = [match["attachment"] for match in map(_CANVAS.fullmatch, listing) if match and match["attachment"]]
+    from_canvas = len(numbers) < 2 or len(set(numbers)) > 1
     entries: dict[tuple[str, str], Entry] = {}
     for name, file in listing.items():
-        top, slash, rest = name.partition("/")
-        stem, suffix = os.path.splitext(top)
-        if moodle := _moodle(name):
-            entry, own = Entry(moodle["name"], moodle["id"], os.path.join(path, top), {}), moodle["file"]
-        elif not slash and (canvas := _CANVAS.fullmatch(name)):
-            anonymous = canvas["anonymous"]
-            student = f"anon_{anonymous}" if anonymous else canvas["name"] or canvas["id"]
-            entry, own = (
-                Entry(student, canvas["id"] or "", os.path.join(path, top), {}),
-                canvas["file"] or canvas["text"],
-            )
-            own = _CANVAS_REPEAT.sub("", own)
-        elif slash or (file.problem and not suffix):
-            entry, own = Entry(top, "", os.path.join(path, top), {}), rest if slash else top
-        elif suffix.lower() in _WORK and stem.lower() not in _NOT_STUDENTS:
-            entry, own = Entry(stem, "", os.path.join(path, top), {}, lone=suffix.lower() != ".zip"), name
-        else:
-            continue
-        first = entries.setdefault(("id", entry.student_id) if entry.student_id else ("name", entry.student), entry)
-        first.lone &= entry.lone
-        if own:
-            own = own if own not in first.files else name.replace("/", "_")
-            first.files[own], first.shown[own] = file, os.path.join(path, name)
+        if found := _owner(name, os.path.join(path, name.partition("/")[0]), from_canvas=from_canvas):
+            entry, own = found
+            first = entries.setdefault((entry.student_id, "" if entry.student_id else entry.student), entry)
+            first.lone &= entry.lone
+            if own:
+                own = own if own not in first.files else name.replace("/", "_")
+                first.files[own], first.shown[own] = file, os.path.join(path, name)
     return list(entries.values())
 
 
-def _moodle(name: str) -> re.Match[str] | None:
-    return _MOODLE.fullmatch(name) or _MOODLE_SHORT.fullmatch(name)
+def _owner(name: str, path: str, *, from_canvas: bool) -> tuple[Entry, str] | None:
+    """Whose a file in a class is, and what they called it."""
+    top, slash, rest = name.partition("/")
+    stem, suffix = os.path.splitext(top)
+    if moodle := _MOODLE.fullmatch(name) or _MOODLE_SHORT.fullmatch(name):
+        return Entry(moodle["name"], moodle["id"], path, {}), moodle["file"]
+    if slash:
+        return Entry(top, "", path, {}), rest
+    if from_canvas and (canvas := _CANVAS.fullmatch(name)):
+        student = f"anon_{canvas['anonymous']}" if canvas["anonymous"] else canvas["name"] or canvas["id"]
+        return Entry(student, canvas["id"] or "", path, {}), _CANVAS_REPEAT.sub("", canvas["file"] or canvas["text"])
+    if suffix.lower() in _NOT_WORK or stem.lower() in _NOT_STUDENTS:
+        return None
+    return Entry(stem, "", path, {}, lone=suffix.lower() != ".zip"), name
 
 
 def _gradescope(path: str, listing: Listing) -> list[Entry]:

@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -47,26 +46,25 @@ class Chooser:
 
     @cached_property
     def files(self) -> Listing:
-        """With a zip that the student uploaded opened, if it is all that there is to grade."""
+        """With each zip of code that the student uploaded opened."""
         files = {name: file for name, file in self.entry.files.items() if not name.endswith(("/", *_KIT_FILES))}
-        if not any(name.lower().endswith(_CODE) for name in files):
-            for name, file in list(files.items()):
-                if name.lower().endswith(".zip") and not file.problem:
-                    try:
-                        if file.size > MAX_DATA_BYTES:
-                            raise GradeError(f"{name} is larger than {MAX_DATA_BYTES:,} bytes")
-                        inner = list_zip(io.BytesIO(file.read()), name, file.origin)
-                        files |= {f"{name[:-4]}/{path}": each for path, each in inner.items() if path[-1] != "/"}
-                        del files[name]
-                    except (GradeError, OSError) as error:
-                        files[name] = File(0, bytes, file.origin, f"is refused: {error}")
+        for name, file in list(files.items()):
+            if name.lower().endswith(".zip") and not file.problem:
+                try:
+                    if file.size > MAX_DATA_BYTES:
+                        raise GradeError(f"{name} is larger than {MAX_DATA_BYTES:,} bytes")
+                    inner = list_zip(io.BytesIO(file.read()), name, file.origin)
+                except (GradeError, OSError) as error:
+                    files[name] = File(0, bytes, file.origin, f"is refused: {error}")
+                    continue
+                if any(path.lower().endswith(_CODE) for path in inner):
+                    files |= {f"{name[:-4]}/{path}": each for path, each in inner.items() if path[-1] != "/"}
+                    del files[name]
         return files
 
     @cached_property
     def code(self) -> dict[str, Code]:
-        # A file named on the command line is code whatever it is called.
-        named = self.entry.lone and list(self.entry.shown.values()) == [self.entry.path] and len(self.files) == 1
-        names = [name for name in self.files if name.lower().endswith(_CODE) or (named and self._may_be_code(name))]
+        names = [name for name in self.files if name.lower().endswith(_CODE) or self.entry.named]
         room, code = 4 * MAX_NOTEBOOK_BYTES, {}
         for name in names[:MAX_FILES]:
             room -= min(self.files[name].size, MAX_NOTEBOOK_BYTES)
@@ -74,9 +72,6 @@ class Chooser:
                 _code(name, self.files[name]) if room > 0 else Code(trouble=("not_graded", "there is too much code"))
             )
         return code
-
-    def _may_be_code(self, name: str) -> bool:
-        return not name.lower().endswith((".pdf", ".doc", ".docx", ".odt", ".pages", ".rar", ".7z"))
 
     def choose(self, suite: Suite) -> Chosen | NoChoice:
         names = self._candidates(suite)
@@ -93,50 +88,25 @@ class Chooser:
         return self._gathered(name)
 
     def _candidates(self, suite: Suite) -> list[str]:
+        """The files that are likeliest to hold the function, by the best evidence that there is."""
         function = suite.brief.functions[0]
-        others = [other.brief.functions[0] for other in self.suites if other is not suite]
-        texts = {name: code.text for name, code in self.code.items()}
-
-        def holding(pattern: str) -> list[str]:
-            return [name for name, text in texts.items() if function in text and re.search(pattern, text, re.MULTILINE)]
-
-        def named_for(names: list[str], problem: str = suite.id) -> list[str]:
-            return [name for name in names if re.search(rf"(?<![a-z\d]){re.escape(problem)}(?![a-z\d])", name, re.I)]
-
-        def defining() -> list[str]:
-            names = holding(rf"^(def|class)\s+{function}\b")
-            names = names or holding(rf"^{function}\s*(:.*)?=") or holding(rf"^[ \t#]*(def|class)\s+{function}\b")
-            if function not in others:
+        others = [other for other in self.suites if other is not suite]
+        if len(self.code) == 1 and not others:
+            return list(self.code)
+        theirs = [other.brief.functions[0] for other in others]
+        patterns = (r"^(def|class)\s+{}\b", r"^{}\s*(:.*)?=", r"^[ \t#]*(def|class)\s+{}\b", r"^from\s.*\b{}\b")
+        for pattern in patterns:
+            names = [name for name, code in self.code.items() if re.search(pattern.format(function), code.text, re.M)]
+            if function in theirs:  # then only the files' names can tell the problems apart
+                unclaimed = [name for name in names if not any(_named_for(other, name) for other in others)]
+                names = [name for name in names if _named_for(suite, name)] or unclaimed
+            if names:
                 return names
-            rivals = [name for other in self.suites if other is not suite for name in named_for(names, other.id)]
-            return named_for(names) or [name for name in names if name not in rivals]
-
-        def misspelling() -> list[str]:
-            found = {
-                name: set(re.findall(r"^(?:def|class)\s+(\w+)", text, re.M)) - {*others, function}
-                for name, text in texts.items()
-            }
-            wanted = [each.lower() for each in (function, *others)]
-            return [
-                name
-                for name, defined in found.items()
-                if any(nearest(each.lower(), wanted) == wanted[0] for each in defined)
-            ]
-
-        steps: list[Callable[[], list[str]]] = [
-            lambda: list(texts) if len(texts) == 1 and not others else [],
-            defining,
-            lambda: holding(rf"^from\s.*\b{function}\b"),
-            misspelling,
-            lambda: [name for name in named_for(list(texts)) if not any(other in texts[name] for other in others)],
-            # A file that cannot be read may well be the one.
-            lambda: [
-                name
-                for name, code in self.code.items()
-                if code.trouble and not any(named_for([name], each.id) for each in self.suites)
-            ][:1],
-        ]
-        return next((names for step in steps if (names := step())), [])
+        misspelt = [name for name, code in self.code.items() if _misspells(code.text, function, theirs)]
+        free = [name for name, code in self.code.items() if not any(other in code.text for other in theirs)]
+        # A file that cannot be read may well be the one.
+        unread = [name for name in free if self.code[name].trouble and not any(_named_for(o, name) for o in others)]
+        return misspelt or [name for name in free if _named_for(suite, name)] or unread[:1]
 
     def _nothing(self, suite: Suite) -> NoChoice:
         for name, file in self.files.items():
@@ -176,6 +146,16 @@ class Chooser:
                 notes.append(f"{', '.join(left_out[:5])} was left out, as {limits}")
         submission = Submission(main, code.cells, files, not self.entry.lone, [self.files[main].origin])
         return Chosen(self.entry.where(main), submission, notes)
+
+
+def _named_for(suite: Suite, name: str) -> bool:
+    return bool(re.search(rf"(?<![a-z\d]){re.escape(suite.id)}(?![a-z\d])", name, re.IGNORECASE))
+
+
+def _misspells(text: str, function: str, others: list[str]) -> bool:
+    defined = set(re.findall(r"^(?:def|class)\s+(\w+)", text, re.MULTILINE)) - {function, *others}
+    wanted = [name.lower() for name in (function, *others)]
+    return any(nearest(name.lower(), wanted) == wanted[0] for name in defined)
 
 
 def _importable_as(name: str) -> str:
