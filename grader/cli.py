@@ -158,7 +158,13 @@ _COMMANDS: dict[str, Callable[[list[str]], int]] = {
 
 def main(argv: list[str]) -> int:
     try:
-        return _COMMANDS[argv[0]](argv[1:]) if argv and argv[0] in _COMMANDS else _grade(argv)
+        # A kit is quite likely to be in a folder called kit.
+        names_a_kit = (
+            argv[:1] == ["kit"]
+            and os.path.isdir("kit")
+            and not any(word.startswith(("--out", "-h", "--help")) for word in argv)
+        )
+        return _COMMANDS[argv[0]](argv[1:]) if argv and argv[0] in _COMMANDS and not names_a_kit else _grade(argv)
     except KeyboardInterrupt:
         message, status = "interrupted; a class carries on from here when run again", 130
     except Exception as error:

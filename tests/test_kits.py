@@ -87,7 +87,7 @@ def test_a_kit_is_updated_without_overwriting_work(here):
     assert run.text.count("Kept") == 2
     assert (here.path / "kit/README.md").read_text() == "the instructor's own"
     assert "Better" in (here.path / "kit/problem_scale.md").read_text()
-    assert here.grade("./kit", "kit/problem_scale.py").result["status"] == "passed"
+    assert here.grade("kit", "kit/problem_scale.py").result["status"] == "passed"
 
 
 def test_a_kit_that_would_give_away_the_solution_is_refused(here):

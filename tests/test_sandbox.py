@@ -21,6 +21,7 @@ NOBODY = {"user": 65534, "group": 65534, "extra_groups": []}
 
 SPY = """
 import ctypes, fcntl, os, resource, socket, subprocess
+OPEN = [descriptor for descriptor in range(3, 64) if os.path.exists(descriptor)]
 def read(path):
     assert open(path, "rb").read() is not None
 def datagram():
@@ -45,6 +46,7 @@ ACTS = {
     "unix": datagram,
     "signal": lambda: os.kill(os.getppid(), 0),
     "arrange a signal": lambda: fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, os.getppid()),
+    "use the server's descriptors": lambda: OPEN[1],
     "fork": fork,
     "run": lambda: subprocess.run(["true"]),
     "raise a limit": lambda: resource.setrlimit(resource.RLIMIT_DATA, (-1, -1)),
@@ -59,7 +61,7 @@ for name, act in ACTS.items():
     try:
         act()
         WORKED.append(name)
-    except (OSError, KeyError, ValueError):
+    except (OSError, LookupError, ValueError):
         pass
 import fractions, numpy.linalg, numpy.random
 open("scratch.txt", "w").write("mine")

@@ -2,11 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from grader import compare
+from grader.arrays import unpack_arguments
 from grader.oracle.answers import Dropped, generated_answer, make_test, valid_sizes
+from grader.oracle.background import in_background
 from grader.oracle.dealer import Dealer, Tier
 from grader.oracle.kinds import Maker
 from grader.oracle.reference import Reference
@@ -28,65 +31,71 @@ class Generator:
     def __init__(self, reference: Reference, label: str, taken: set[bytes]) -> None:
         self.reference, self.problem, self.label, self.taken = reference, reference.problem, label, set(taken)
         self.count = self.problem.generated.count
+        self.dealer = Dealer(label)
         self.tests: list[Test] = []
         self.dropped: Counter[str] = Counter()
         self.bytes = 0
 
     def run(self) -> list[Test]:
-        self._draw(HYPOTHESIS_SHARE, tiers=[])
         if self.reference.strategies:
-            for share in (1, 2, 4):
-                self._draw(share, tiers=[*_USUAL * 4, *(tier for tier, count in _RARE.items() for _ in range(count))])
-        else:
-            self._deal()
+            tiers = [*_USUAL * 4, *(tier for tier, count in _RARE.items() for _ in range(count))]
+            for share, chosen in ((HYPOTHESIS_SHARE, []), (1, tiers), (2, tiers), (4, tiers)):
+                self._offer_all(self._draw(share, chosen) if len(self.tests) < self.count else [])
+        elif self.count:
+            # Importing Hypothesis and drawing its few inputs takes nearly as long as dealing all the rest.
+            drawn, plan = in_background(lambda: self._draw(HYPOTHESIS_SHARE, [])), self._plan()
+            self._add_largest()
+            self._deal(plan, until=self.count * (1 - HYPOTHESIS_SHARE))
+            self._offer_all(drawn())
+            self._deal(plan, until=self.count)
         if len(self.tests) < min(self.count / 4, sum(self.dropped.values()) / 20):
             reasons = ", ".join(f"{times} {why}" for why, times in self.dropped.most_common())
             advice = "narrow the declarations, or draw valid inputs with a `custom` strategy"
             raise self.reference.spec.error(f"only {len(self.tests)} inputs are usable ({reasons}); {advice}", "inputs")
         return sorted(self.tests, key=lambda test: test.simplicity)
 
-    def _draw(self, share: float, tiers: list[Tier]) -> None:
-        from grader.oracle import strategies  # Hypothesis is slow to import
+    def _draw(self, share: float, tiers: list[Tier]) -> list[bytes]:
+        from grader.oracle import strategies
 
-        if len(self.tests) < self.count:
-            with self.reference.guarded("drawing inputs", patience=20):
-                strategy = strategies.inputs(self.reference, tiers)
-                drawn = strategies.examples(strategy, math.ceil(self.count * share), f"{self.label} {share}")
-            for values in drawn:
-                self._offer(values)
+        with self.reference.guarded("drawing inputs", patience=20):
+            strategy = strategies.inputs(self.reference, tiers)
+            drawn = strategies.examples(strategy, math.ceil(self.count * share), f"{self.label} {share}")
+        return list(map(pack_arguments, drawn))
 
-    def _deal(self) -> None:
-        dealer = Dealer(self.label)
-        self._add_largest(dealer)
-        plan = [tier for tier, count in _RARE.items() for _ in range(math.ceil(count * math.sqrt(self.count / 200)))]
-        for tier in plan[: self.count // 3] + [dealer.deal("tier", _USUAL) for _ in range(4 * self.count)]:
-            for attempt in range(TRIES if len(self.tests) < self.count else 0):
-                early = attempt < TRIES // 2
-                try:
-                    # Tiny inputs soon run out in a small domain.
-                    maker = Maker(
-                        self.problem,
-                        dealer,
-                        tier if early or tier is not Tier.TINY else Tier.SMALL,
-                        self.reference.clues,
-                    )
-                    values = maker.arguments()
-                    if tier is Tier.MARATHON and early and self._has_settled(values):
-                        continue
-                    if self._offer(values):
-                        dealer.made[tier] += 1
-                        if tier is Tier.FAMILY:
-                            self._add_siblings(maker, values)
-                        break
-                except domain.Outside:
-                    self.dropped["outside the declared inputs"] += 1
+    def _offer_all(self, drawn: list[bytes]) -> None:
+        for arguments in drawn:
+            self._offer(unpack_arguments(arguments))
 
-    def _add_largest(self, dealer: Dealer) -> None:
+    def _deal(self, tiers: Iterator[Tier], until: float) -> None:
+        while len(self.tests) < until and (tier := next(tiers, None)):
+            self.dealer.made[tier] += any(self._try(tier, early=attempt < TRIES // 2) for attempt in range(TRIES))
+
+    def _plan(self) -> Iterator[Tier]:
+        rare = [tier for tier, count in _RARE.items() for _ in range(math.ceil(count * math.sqrt(self.count / 200)))]
+        yield from rare[: self.count // 3]
+        yield from (self.dealer.deal("tier", _USUAL) for _ in range(4 * self.count))
+
+    def _try(self, tier: Tier, *, early: bool) -> bool:
+        if tier is Tier.TINY and not early:  # tiny inputs soon run out in a small domain
+            tier = Tier.SMALL
+        try:
+            maker = Maker(self.problem, self.dealer, tier, self.reference.clues)
+            values = maker.arguments()
+            if (tier is Tier.MARATHON and early and self._has_settled(values)) or not self._offer(values):
+                return False
+            if tier is Tier.FAMILY:
+                self._add_siblings(maker, values)
+        except domain.Outside:
+            self.dropped["outside the declared inputs"] += 1
+            return False
+        return True
+
+    def _add_largest(self) -> None:
         """Of many extreme inputs, the one that makes each output largest, since caps and overflows lie there."""
         largest: dict[int, tuple[float, list[Any]]] = {}
         for _ in range(min(self.count // 2, SCOUTS)):
             with suppress(domain.Outside, Dropped):
-                values = Maker(self.problem, dealer, Tier.EXTREME, self.reference.clues).arguments()
+                values = Maker(self.problem, self.dealer, Tier.EXTREME, self.reference.clues).arguments()
                 valid_sizes(self.reference, values, arguments := pack_arguments(values))
                 answer = generated_answer(self.reference, arguments)
                 for index, output in enumerate(

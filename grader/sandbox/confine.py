@@ -5,7 +5,9 @@ import resource
 import signal
 import socket
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 
 import numpy
 
@@ -19,8 +21,8 @@ _NO_NEW_PRIVILEGES, _DEATH_SIGNAL, _CAPABILITIES_V3 = 38, 1, 0x20080522
 class Confinement:
     """Made once by the server, so that each worker has little left to do."""
 
-    def __init__(self, home: str) -> None:
-        self.server = os.getpid()
+    def __init__(self, home: str, scratch: str) -> None:
+        self.server, self.scratch = os.getpid(), scratch
         self.version = filesystem.landlock_version()
         if not self.version and os.geteuid() != 0:
             raise OSError("this kernel has no Landlock, and only root can do without it")
@@ -30,24 +32,37 @@ class Confinement:
         os.mkdir(self.empty)
         with open("/proc/self/statm") as usage:
             self.own_data = int(usage.read().split()[5]) * resource.getpagesize()
+        libc.call("prctl", _NO_NEW_PRIVILEGES, 1, 0, 0, 0)
 
-    def apply(self, scratch: str, readable: filesystem.Readable, memory_mb: int) -> None:
-        limits = {
+    @contextmanager
+    def planned(self, files: list[str], others: list[str], memory_mb: int) -> Iterator[None]:
+        """For the worker that is forked inside. It can read neither list of paths; the files are probed too."""
+        self.files, self.readable = files, filesystem.readable(files + others)
+        wanted = {
             resource.RLIMIT_DATA: self.own_data + memory_mb * 2**20,
             resource.RLIMIT_FSIZE: MAX_FILE_BYTES,
             resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
             resource.RLIMIT_CORE: 0,
         }
-        for kind, value in limits.items():
-            ceiling = resource.getrlimit(kind)[1]
-            value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
-            resource.setrlimit(kind, (value, value))
-        libc.call("prctl", _NO_NEW_PRIVILEGES, 1, 0, 0, 0)
-        if self.version:
-            filesystem.landlock(self.version, *readable, scratch)
+        ceilings = {kind: resource.getrlimit(kind)[1] for kind in wanted}
+        self.limits = {
+            kind: value if ceilings[kind] < 0 else min(value, ceilings[kind]) for kind, value in wanted.items()
+        }
+        self.rules = filesystem.landlock_rules(self.version, self.readable, self.scratch) if self.version else None
+        try:
+            yield
+        finally:
+            if self.rules is not None:
+                os.close(self.rules)
+
+    def apply(self) -> None:
+        if self.rules is not None:
+            filesystem.restrict(self.rules)
         else:
-            filesystem.become_unprivileged(readable[0], scratch, self.empty)
-        os.chdir(scratch)
+            filesystem.become_unprivileged(self.readable[0], self.scratch, self.empty)
+        for kind, value in self.limits.items():
+            resource.setrlimit(kind, (value, value))
+        os.chdir(self.scratch)
         os.umask(0o077)
         libc.call("capset", struct.pack("Ii", _CAPABILITIES_V3, 0), bytes(24))
         libc.call("prctl", _DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
@@ -55,7 +70,7 @@ class Confinement:
             os._exit(1)
         seccomp.install(self.program)
 
-    def prove(self, protected_files: list[str]) -> None:
+    def prove(self) -> None:
         """Raises OSError unless each forbidden act is refused, and Python's library can be read."""
         acts: dict[str, Callable[[], object]] = {
             "read files outside its folder": lambda: os.open(self.canary, os.O_RDONLY),
@@ -64,9 +79,8 @@ class Confinement:
             "signal the grader": lambda: os.kill(self.server, 0),
             "start a process": lambda: os.fork() or os._exit(0),
         }
-        for path in protected_files:
-            advice = "close its folder to other users with `chmod o-rwx`"
-            acts[f"read {path} ({advice})"] = lambda path=path: os.open(path, os.O_RDONLY)  # type: ignore[misc]
+        for path in self.files:
+            acts[f"read {path} (close its folder with `chmod o-rwx`)"] = partial(os.open, path, os.O_RDONLY)
         for act, attempt in acts.items():
             try:
                 attempt()

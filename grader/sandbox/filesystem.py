@@ -55,7 +55,8 @@ def landlock_version() -> int:
         return 0
 
 
-def landlock(version: int, whole: list[str], listed: list[str], scratch: str) -> None:
+def landlock_rules(version: int, readable: Readable, scratch: str) -> int:
+    whole, listed = readable
     handled = (1 << {1: 13, 2: 14}.get(version, 15)) - 1
     rules = libc.call("syscall", _CREATE, struct.pack("Q", handled), 8, 0)
     grants = [(path, _READ_FILE | _READ_DIR * os.path.isdir(path)) for path in whole]
@@ -67,6 +68,10 @@ def landlock(version: int, whole: list[str], listed: list[str], scratch: str) ->
             descriptor = os.open(path, os.O_PATH)
             libc.call("syscall", _ADD_RULE, rules, 1, struct.pack("=Qi", rights & handled, descriptor), 0)
             os.close(descriptor)
+    return rules
+
+
+def restrict(rules: int) -> None:
     libc.call("syscall", _RESTRICT, rules, 0)
     os.close(rules)
 

@@ -172,9 +172,13 @@ class Loader:
 
 def _takes(function: Any, count: int) -> bool:
     """Other callables' signatures can mislead, so those are left to fail, or not, when called."""
+    if not inspect.isfunction(function) or (function.__code__.co_argcount, function.__code__.co_kwonlyargcount) == (
+        count,
+        0,
+    ):
+        return True
     try:
-        if inspect.isfunction(function):
-            inspect.signature(function, follow_wrapped=False).bind(*range(count))
+        inspect.signature(function, follow_wrapped=False).bind(*range(count))
     except TypeError:
         return False
     return True

@@ -1,6 +1,7 @@
 """The fork server: a fresh interpreter that has NumPy loaded and has never seen an answer.
 
-It takes one request at a time on its standard input, a socket: fork a worker, or end it.
+It takes one request at a time on its standard input, a socket: fork a worker, or end it. Whatever can be done
+before the fork is, since a worker pays for each page of memory that it touches.
 """
 
 import gc
@@ -12,74 +13,66 @@ from contextlib import suppress
 from msgspec import msgpack
 
 from grader.framing import frame
-from grader.sandbox import filesystem, worker
+from grader.sandbox import worker
 from grader.sandbox.confine import Confinement
 from grader.sandbox.messages import Unconfined
 
 
 def main() -> None:
-    control = socket.socket(fileno=0)
-    home = os.path.join(os.path.realpath(os.environ.pop("TMPDIR")), f"grade-{os.urandom(8).hex()}")
+    control = socket.socket(fileno=os.dup(0))
+    home = os.path.join(os.path.realpath(os.environ["TMPDIR"]), f"grade-{os.urandom(8).hex()}")
     try:
         os.mkdir(home)
         os.chmod(home, 0o711)
-        confinement = Confinement(home)
-        worker.rehearse()
-        gc.freeze()  # or the collector would touch, and so copy, every page in every worker
-        _serve(control, confinement, home)
+        Server(control, home).serve()
     except OSError as error:
         with suppress(OSError):
-            control.send(msgpack.encode(str(error)))
+            control.send(msgpack.encode(ascii(str(error))[1:-1]))
     finally:
         _remove(home)
     os._exit(0)
 
 
-def _serve(control: socket.socket, confinement: Confinement, home: str) -> None:
-    scratch = os.path.join(home, "work")
-    while True:
-        request, channels, _, _ = socket.recv_fds(control, 1 << 17, 1)
-        if not request:
-            return
-        files, folders, memory_mb = msgpack.decode(request)
-        files, folders = list(map(os.fsdecode, files)), list(map(os.fsdecode, folders))
-        readable = filesystem.readable(files + folders)
-        os.mkdir(scratch, 0o700)
-        if not (pid := os.fork()):
+class Server:
+    def __init__(self, control: socket.socket, home: str) -> None:
+        self.control, self.scratch = control, os.path.join(home, "work")
+        self.confinement = Confinement(home, self.scratch)
+        self.output = worker.prepare(self.scratch)
+        gc.freeze()  # or the collector would touch, and so copy, every page in every worker
+
+    def serve(self) -> None:
+        while True:
+            request, channels, _, _ = socket.recv_fds(self.control, 1 << 17, 1)
+            if not request:
+                return
+            files, others, memory_mb = msgpack.decode(request)
+            os.mkdir(self.scratch, 0o700)
+            with self.confinement.planned(list(map(os.fsdecode, files)), list(map(os.fsdecode, others)), memory_mb):
+                if not (pid := os.fork()):
+                    try:
+                        self._work(channels[0])
+                    finally:
+                        os._exit(1)
             try:
-                _work(confinement, channels[0], scratch, readable, files, memory_mb)
+                os.close(channels[0])
+                self.control.send(msgpack.encode((pid, os.fsencode(self.scratch))))
+                self.control.recv(1)  # the word to end it, or the end of the grader
             finally:
-                os._exit(1)
+                os.kill(pid, signal.SIGKILL)
+                status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+            _remove(self.scratch)
+            self.control.send(msgpack.encode(status))
+
+    def _work(self, channel: int) -> None:
+        self.control.close()
         try:
-            os.close(channels[0])
-            control.send(msgpack.encode((pid, os.fsencode(scratch))))
-            control.recv(1)  # the word to end it, or the end of the grader
-        finally:
-            os.kill(pid, signal.SIGKILL)
-            status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        _remove(scratch)
-        control.send(msgpack.encode(status))
-
-
-def _work(
-    confinement: Confinement,
-    channel: int,
-    scratch: str,
-    readable: filesystem.Readable,
-    files: list[str],
-    memory_mb: int,
-) -> None:
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for descriptor in range(3):
-        os.dup2(nothing, descriptor)
-    try:
-        confinement.apply(scratch, readable, memory_mb)
-        confinement.prove(files)
-    except OSError as error:
-        os.write(channel, frame(msgpack.encode(Unconfined(ascii(str(error))[1:-1]))))
-        return
-    with open(channel, "rb") as requests:
-        worker.serve(requests, channel)
+            self.confinement.apply()
+            self.confinement.prove()
+        except OSError as error:
+            os.write(channel, frame(msgpack.encode(Unconfined(ascii(str(error))[1:-1]))))
+            return
+        with open(channel, "rb") as requests:
+            worker.serve(requests, channel, self.output)
 
 
 def _remove(folder: str) -> None:

@@ -1,13 +1,16 @@
 """A worker's life: load one submission, then answer calls until it is ended."""
 
+import ast
 import faulthandler
 import os
 import signal
 import sys
 import warnings
 from collections.abc import Callable
+from importlib.util import decode_source
 from typing import IO, Any
 
+import numpy
 from msgspec import msgpack
 
 from grader.arrays import unpack_arguments
@@ -23,8 +26,24 @@ _decode_job = msgpack.Decoder(messages.Job).decode
 _decode_calls = msgpack.Decoder(messages.Calls).decode
 
 
-def serve(requests: IO[bytes], replies: int) -> None:
-    """The current folder is the scratch folder, and the standard streams lead nowhere."""
+def prepare(scratch: str) -> Capture:
+    """All that is the same for every submission. A fork server does it once, and sees nothing printed."""
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in range(3):
+        os.dup2(nothing, descriptor)
+    os.close(nothing)
+    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    sys.dont_write_bytecode = True
+    warnings.simplefilter("ignore")
+    # Libraries put off some of their own set-up until first use.
+    square = numpy.ones((2, 2))
+    pack_answer((numpy.round(square @ square[0], 1), numpy.mean(square), numpy.sum(square)))
+    compile(ast.parse(decode_source(b"def f(): pass")), "", "exec")
+    return Capture()
+
+
+def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
+    """The current folder is the scratch folder."""
     write = os.write
 
     def send(message: messages.Message) -> None:
@@ -36,10 +55,6 @@ def serve(requests: IO[bytes], replies: int) -> None:
     faulthandler.enable(replies)
     if hasattr(faulthandler, "register"):
         faulthandler.register(signal.SIGTERM, replies, chain=True)
-    os.environ.update(dict.fromkeys(("HOME", "TMPDIR"), os.getcwd()))
-    sys.dont_write_bytecode = True
-    warnings.simplefilter("ignore")
-    output = Capture()
     job = _decode_job(read_frame(requests))
     try:
         program = parsing.parse(job)
@@ -75,23 +90,12 @@ def _call(function: Callable[..., Any], arguments: list[Any], loader: Loader, ou
         return messages.Raised(kinds, loader.message(error), loader.frames(error), output.take(), loader.cause(error))
 
 
-def rehearse() -> None:
-    """Does once, before any fork, the set-up that libraries put off until first use."""
-    import numpy
-
-    square = numpy.ones((2, 2))
-    pack_answer((numpy.round(square @ square[0], 1), numpy.mean(square)))
-    parsing.parse(messages.Job(None, "", None, {"": b"pass"}, []))  # type: ignore[arg-type]
-
-
 def main() -> None:
     """A worker with no sandbox, in an interpreter of its own."""
     import threading
 
     given, replies = os.dup(0), os.dup(1)
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for descriptor in range(3):
-        os.dup2(nothing, descriptor)
+    output = prepare(os.getcwd())
     reading, writing = os.pipe()
 
     def relay() -> None:
@@ -106,5 +110,5 @@ def main() -> None:
 
     threading.Thread(target=relay, daemon=True).start()
     with open(reading, "rb") as requests:
-        serve(requests, replies)
+        serve(requests, replies, output)
     os._exit(0)
