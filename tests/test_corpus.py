@@ -95,6 +95,15 @@ OWNERS = {
     "Count the steps": {"128/one_step_short"},
     "misprint": {"3/constant_printed_output", "3/special_cases_printed_example"},
     "Where did it go": {"3/missing_factor_two"},
+    "the loss is a mean": {"3/missing_one_over_n"},
+    "point downhill": {"3/sign_flipped"},
+    "as Ridge does": {"128/ridge_gradient"},
+    "does not weaken": {"128/penalty_missing_n"},
+    "does not shrink": {"129/penalty_missing_n"},
+    "plain mean squared error": {"129/base_without_half"},
+    "which penalty goes": {"129/swapped_l1_l2"},
+    "different denominators": {"129/l1_also_halved"},
+    "cancels a positive": {"129/l1_without_abs"},
     "cut off": {"3/gradient_clipped"},
 }
 

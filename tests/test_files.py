@@ -19,12 +19,14 @@ def test_whatever_python_would_run_is_graded(here):
         "cr.py": accented.replace("\n", "\r").encode(),
         "coding.py": ("# -*- coding: latin-1 -*-\n" + accented).encode("latin-1"),
         "renamed_notebook.py": notebook(RIGHT),
+        "nan_in_outputs.ipynb": notebook(RIGHT).replace('"outputs": []', '"outputs": [NaN]'),
         "renamed_script.ipynb": RIGHT,
         "bom_notebook.ipynb": notebook(accented).encode("utf-8-sig"),
     }
     for name, content in files.items():
         here.write(f"class/{name}", content)
-    results = here.grade(here.toy, "class").results
+    results = here.grade(here.toy, "class", env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}).results
+    assert "Zoë 王" in [result["student"] for result in results]
     assert [(result["status"], result["notes"]) for result in results] == [("passed", [])] * len(files)
 
 

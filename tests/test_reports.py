@@ -115,7 +115,7 @@ def test_a_canvas_export_is_filled_in(here, encoding):
     assert (here.path / "out.csv").read_bytes() == CANVAS.format(3, 0).replace('ang,"A"', "ang,A").encode(encoding)
     assert (
         "scaled to the column's 3" in run.text
-        and "no row matches: new" in run.text
+        and "by id and name: new" in run.text
         and "excused or locked: wucy" in run.text
     )
 
@@ -168,7 +168,7 @@ def test_a_gradebook_is_not_harmed(here):
     export = 'Student,ID,Section,Midterm (7)\nPoints Possible,,,"1,000"\n"Li, Bob",12,A,880\n"Ng, Al",13,A,\n'
     students = {"droppedzed_12_1001_a.py": WRONG, "ngal_13_1002_a.py": RIGHT}
     assert "--column" in fill(here, export.encode(), students).err
-    assert "no row matches: droppedzed" in fill(here, export.encode(), {}, "--column", "Midterm").text
+    assert "by id and name: droppedzed" in fill(here, export.encode(), {}, "--column", "Midterm").text
     assert (here.path / "out.csv").read_text() == export.replace("13,A,", "13,A,1000")
     assert "--gradebook" in here.run(here.toy, "class", "--csv", "lms.csv").err
     assert (here.path / "lms.csv").read_text() == export

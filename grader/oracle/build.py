@@ -1,6 +1,7 @@
 """Builds a problem's suite: the named cases, checked, and the generated inputs."""
 
 import math
+import random
 from collections import Counter
 from collections.abc import Iterator
 
@@ -20,6 +21,8 @@ from grader.suite import Brief, Case, Mistake, Suite, Test
 from grader.values import Raises, pack_answer, pack_arguments, unpack
 
 MISTAKE_SAMPLES = 30
+# Larger inputs are used only if the smaller ones give too few samples.
+MISTAKE_EFFORT = 400
 
 
 def _case(reference: Reference, index: int) -> Case:
@@ -58,10 +61,13 @@ def _case(reference: Reference, index: int) -> Case:
 
 
 def _mistakes(reference: Reference, visible: list[Test]) -> Iterator[Mistake]:
+    # Not the smallest first: on those, different mistakes agree, as N and N/(N-1) do when N is 2.
+    mixed = random.Random(0).sample(list(enumerate(visible)), len(visible))
+    mixed.sort(key=lambda pair: pair[1].effort > MISTAKE_EFFORT)
     for index, known in enumerate(reference.problem.mistakes):
         function = reference.entry(known.function, "mistakes", index, "function")
         bands: dict[int, bytes] = {}
-        for place, test in enumerate(visible):
+        for place, test in mixed:
             with reference.watched():
                 got = reference.run(function, unpack_arguments(test.arguments))
             wrong = not isinstance(got, Raises) and not compare.accepts(got, *unpack(test.band))

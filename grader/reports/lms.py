@@ -34,7 +34,9 @@ class Gradebook:
         self.by_name: dict[str, list[Row]] = {}
         for row in sheet.body:
             participant = None if sheet.is_canvas else PARTICIPANT.fullmatch(sheet.cell(row, "identifier") or row[0])
-            ids = {key(sheet.cell(row, title)) for title in _IDS + _LOGINS} | {participant[1] if participant else ""}
+            ids = {key(sheet.cell(row, title)).removesuffix(".0") for title in _IDS + _LOGINS} | {
+                participant[1] if participant else ""
+            }
             names = [self._name(row), *(sheet.cell(row, title).partition("@")[0] for title in _LOGINS)]
             for each in ids - {""}:
                 self.by_id.setdefault(each, []).append(row)
@@ -85,7 +87,7 @@ class Gradebook:
 
     def _obstacle(self, rows: list[Row], column: int, claims: Counter[int]) -> str:
         if len(rows) != 1:
-            return "several rows match" if rows else "no row matches"
+            return "several rows match" if rows else "no row matches by id and name"
         if claims[id(rows[0])] > 1:
             return "several submissions match one row"
         locked = key(self.sheet.cell(rows[0], "grade can be changed")) == "no"

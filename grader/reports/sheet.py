@@ -77,8 +77,8 @@ class Sheet:
 
     def number(self, text: str) -> tuple[float, str]:
         """The value of a column's points, and the decimal separator that the sheet uses."""
-        digits = re.sub(r"[\s']", "", text) or "0"
-        if re.fullmatch(r"\d+(,\d{3})*(\.\d+)?", digits):
+        digits = re.sub(r"[\s']", "", key(text)) or "0"
+        if re.fullmatch(r"\d+(,\d{3})*(\.\d+)?(e\+?\d\d?)?", digits):
             return float(digits.replace(",", "")), "."
         if re.fullmatch(r"\d+(\.\d{3})*,\d+", digits):
             return float(digits.replace(".", "").replace(",", ".")), ","

@@ -82,6 +82,8 @@ def _explained(error: yaml.MarkedYAMLError, data: bytes) -> SpecError:
     message = f"this is not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line + 1 != line:
         message += f" ({error.context} from line {error.context_mark.line + 1})"
+    if "\N{NO-BREAK SPACE}".encode() in b"".join(data.splitlines()[max(0, line - 2) : line]):
+        return SpecError(line, message + "; this line or the one above has a no-break space, so retype its spaces")
     if b"\t" in b"".join(data.splitlines()[line - 1 : line]):
         return SpecError(line, message + "; indent with spaces, not tabs")
     return SpecError(

@@ -36,6 +36,11 @@ Listing = dict[str, File]
 _NOTHING = File(0, bytes, "")
 
 
+def as_text(path: str | Path) -> str:
+    """A file's name, whatever the locale."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
 def is_clutter(name: str) -> bool:
     return name in _CLUTTER or name.startswith((".", "~$")) or name.endswith((".pyc", "~"))
 
@@ -60,7 +65,7 @@ def list_folder(folder: Path) -> Listing:
                 return
         found[prefix] = _NOTHING
         for entry in entries:
-            name = prefix + clean(entry.name)
+            name = prefix + as_text(entry.name)
             if is_clutter(entry.name):
                 continue
             if entry.is_symlink():

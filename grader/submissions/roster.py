@@ -8,8 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.errors import GradeError
-from grader.submissions.listing import File, Listing, list_folder, list_zip, of_file
-from grader.values import clean
+from grader.submissions.listing import File, Listing, as_text, list_folder, list_zip, of_file
 
 _CANVAS = re.compile(
     r"(?:(?:late_)?anon_(?P<anonymous>[a-z0-9]+)|(?P<name>\w*?)(?:_late)?_(?P<id>\d+))"
@@ -48,20 +47,20 @@ def read_roster(paths: list[Path], *, one_student: bool) -> list[Entry]:
     for path in dict.fromkeys(paths):
         if not path.exists():
             raise GradeError(f"there is no submission at {path}")
-        shown, real = clean(str(path)), os.path.realpath(path)
+        shown, real = as_text(path), os.path.realpath(path)
         if not path.is_dir() and path.suffix.lower() != ".zip":
             details = os.stat(real)
             if not stat.S_ISREG(details.st_mode):
                 raise GradeError(f"{path} is not an ordinary file")
-            name = clean(path.name)
+            name = as_text(path.name)
             entries.append(
-                Entry(clean(path.stem), "", shown, {name: of_file(real, details.st_size)}, True, True, {name: shown})
+                Entry(as_text(path.stem), "", shown, {name: of_file(real, details.st_size)}, True, True, {name: shown})
             )
             continue
         listing = list_folder(path) if path.is_dir() else list_zip(real, shown, real)
         if one_student:
             student = os.path.basename(os.path.abspath(path)) if path.is_dir() else path.stem
-            entries.append(Entry(clean(student), "", shown, listing))
+            entries.append(Entry(as_text(student), "", shown, listing))
         elif found := _students(shown, listing, zipped=not path.is_dir()):
             entries += found
         else:

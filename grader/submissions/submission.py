@@ -6,6 +6,8 @@ import re
 import msgspec
 from msgspec import Struct
 
+from grader.values import clean
+
 MAX_CODE_BYTES = 1_000_000
 # Stored outputs make a notebook far larger than its code.
 MAX_NOTEBOOK_BYTES = 50_000_000
@@ -73,13 +75,16 @@ def read_code(name: str, data: bytes) -> dict[str, str] | None:
         raise Unreadable(f"{name} holds zero bytes, as UTF-16 or a binary file does; save it as UTF-8 text")
     cells, size = None, len(data)
     # People rename notebooks to .py, and scripts to .ipynb; what is inside decides.
-    if data.lstrip().startswith(b"{") and (name.lower().endswith(".ipynb") or b'"cell_type"' in data):
+    is_json = data.lstrip().startswith(b"{")
+    if is_json + name.lower().endswith(".ipynb") + (b'"cell_type"' in data) >= 2:
+        import json  # which, unlike msgspec, reads the NaN that plots leave in a notebook's outputs
+
         try:
-            notebook = msgspec.json.decode(data, type=_Notebook)
+            notebook = msgspec.convert(json.loads(data), _Notebook)
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
             raise Unreadable(f"{name} is not a whole version 4 notebook ({error}); save it again") from None
         sources = ((number, "".join(c.source)) for number, c in enumerate(notebook.cells, 1) if c.cell_type == "code")
-        cells = {f"cell {number}": re.sub(r"\r\n?", "\n", source) for number, source in sources}
+        cells = {f"cell {number}": re.sub(r"\r\n?", "\n", clean(source)) for number, source in sources}
         size = sum(map(len, cells.values()))
     if size > MAX_CODE_BYTES:
         raise Unreadable(f"{name} has more than {MAX_CODE_BYTES:,} bytes of code, which is the limit")

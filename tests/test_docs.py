@@ -1,0 +1,82 @@
+"""The manual's commands run, its excerpts are real, and the architecture is as it says."""
+
+import ast
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from msgspec.structs import fields
+from support import ROOT
+
+from grader.spec import model
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    for name in ("grader", "problems", "reference", "submissions"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / "export.csv").write_text("Student,ID,SIS Login ID,Section,Homework 1 (5)\nAl,1,alice,A,\n")
+    return tmp_path
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
+def test_commands(clone, page):
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    # The test command is the one that is running now.
+    for command in (line for block in blocks(page, "sh") for line in block.splitlines() if "pytest" not in line):
+        done = subprocess.run(command, shell=True, cwd=clone, env=env, capture_output=True, text=True)
+        someone_fails = bool(re.search(r"submissions/(bob| )", command))
+        assert done.returncode == someone_fails and "Traceback" not in done.stderr, (command, done.stderr)
+
+
+def test_the_python_example(clone):
+    (code,) = blocks(ROOT / "docs/reference.md", "python")
+    assert subprocess.check_output([sys.executable, "-I", "-c", code], cwd=clone, text=True) == "passed 10.0\n"
+
+
+def test_the_guides_excerpts_are_from_its_examples():
+    guide = ROOT / "docs/problems.md"
+    excerpts = re.findall(r"\]\((\.\./[^)]+)\)[^[]*?\n```\w+\n(.*?)```", guide.read_text(), re.DOTALL)
+    assert len(excerpts) == len(blocks(guide, "yaml") + blocks(guide, "python"))
+    assert [path for path, excerpt in excerpts if excerpt not in (guide.parent / path).read_text()] == []
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower(), (page.name, anchor)
+
+
+def test_the_reference_names_every_key():
+    text = (ROOT / "docs/reference.md").read_text()
+    parts = (model.Problem, model.NamedCase, model.Limits, model.Generated, *model.Input.__args__)
+    assert [
+        f.encode_name for part in parts for f in fields(part) if not re.search(rf"[`{{ ]{f.encode_name}[`:]", text)
+    ] == []
+
+
+def test_imports_point_one_way():
+    table = (ROOT / "docs/architecture.md").read_text().partition("## Modules")[2].partition("## ")[0]
+    rows = [re.findall(r"`(\w+)`", line.split("|")[1]) for line in table.splitlines() if line.startswith("| `")]
+    level = {name: number for number, row in enumerate(rows) for name in row}
+    for path in (ROOT / "grader").rglob("*.py"):
+        own = path.relative_to(ROOT / "grader").parts[0].removesuffix(".py")
+        imports = [node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)]
+        dotted = [f"{node.module}.{alias.name}".split(".") for node in imports for alias in node.names]
+        used = {parts[1] for parts in dotted if parts[0] == "grader"} - {"__version__"}
+        assert own.startswith("__") or all(level[name] <= level[own] for name in used), path
+        assert own != "reports" or used <= {"reports", "result", "errors", "files"}, path
