@@ -253,6 +253,7 @@ def test_a_hidden_case_is_not_shown_in_another_dtype(here):
             "your module `helper`",
         ),
         ("def f(xs):\n    return sum(range(10**7))", "limits: {seconds: 0.02}", "over half of what students get"),
+        ("def f(xs):\n    return sum(range(10**5))", "limits: {total_seconds: 0.02}", "in all, over half"),
     ],
 )
 def test_a_problem_that_would_fail_right_students_is_refused(here, reference, more, message):

@@ -105,6 +105,11 @@ def build(reference: Reference, seed: int, *, practice: bool) -> tuple[Suite, Co
     visible = [case.test for case in public] + generated
     largest = max(len(test.expected) for test in tests)
     limits = problem.limits
+    if (seconds := sum(reference.seconds[hash(test.arguments)] for test in tests)) > limits.total_seconds / 2:
+        advice = "raise `limits: {total_seconds: ...}`"
+        raise reference.spec.error(
+            f"the reference takes {seconds:.2g} s in all, over half of what students get; {advice}", "limits"
+        )
     brief = Brief(
         functions=model.as_list(problem.function),
         parameters=list(problem.inputs),

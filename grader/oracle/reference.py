@@ -33,6 +33,7 @@ class Reference:
         self.spec, self.problem, self.alarm = spec, spec.problem, alarm
         self.path = os.path.abspath(spec.reference)
         self.module = ModuleType(MODULE)
+        self.seconds: dict[int, float] = {}  # the CPU time of each answer, by the hash of its arguments
         self.libraries = list(sys.path)
         self.tree = self._load()
         problem = self.problem
@@ -197,7 +198,8 @@ class Reference:
         for _ in range(2):
             values, start = unpack_arguments(arguments), time.process_time()
             value = self.run(self.solution, values)
-            if (seconds := time.process_time() - start) < self.problem.limits.seconds / 2:
+            seconds = self.seconds[hash(arguments)] = time.process_time() - start
+            if seconds < self.problem.limits.seconds / 2:
                 return value
         message = (
             f"the reference takes {seconds:.2g} s, over half of what students get; raise `limits: {{seconds: ...}}`"
