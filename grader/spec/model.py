@@ -97,13 +97,13 @@ class List(Declaration, frozen=True, tag="list"):
 class Tuple(Declaration, frozen=True, tag="tuple"):
     """A tuple with one declaration for each place."""
 
-    items: list["Input"]
+    items: "list[Input]"
 
 
 class Record(Declaration, frozen=True, tag="record"):
     """A dict with fixed keys."""
 
-    fields: dict[str, "Input"]
+    fields: "dict[str, Input]"
 
 
 class Dict(Declaration, frozen=True, tag="dict"):
