@@ -111,6 +111,7 @@ OWNERS = {
 def test_hints_name_the_mistake(wrong):
     said = {name: " ".join(result["hints"]) for name, result in wrong.items()}
     assert {name: said[name] for name, words in HINTS.items() if words not in said[name]} == {}
+    assert "precision" not in said["129/tiny_weights_zeroed"]
     assert {words: {name for name in said if words in said[name]} for words in OWNERS} == OWNERS
 
 

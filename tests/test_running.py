@@ -120,6 +120,11 @@ def test_one_bad_call_fails_that_case_only(here, mode):
         assert results[name]["score"] == 5
 
 
+def test_memory_that_one_call_hoards_does_not_fail_the_next(here):
+    source = toy_solution("while xs == [7, 7]: hoard.append(bytearray(10**5))\nbytearray(10**7)", top="hoard = []")
+    assert list(failed_cases(here.submit(source).result)) == ["second"]
+
+
 def test_an_endless_loop_is_given_few_chances(here):
     result = here.submit(toy_solution("while True: pass")).result
     reasons = [case["reason"] for case in result["cases"]]

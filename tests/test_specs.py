@@ -101,7 +101,8 @@ def test_a_bad_reference_stops_everything(here, line, message):
         "X: [[1], [1], [1]], y: [-3, 1, 2], lambda_param: 1, iterations: 2, learning_rate: 0.1",
         "X: [[1], [1], [1]], y: [0.1, 0.2, -0.3], lambda_param: 1, iterations: 2, learning_rate: 0.1",
         "X: [[1]], y: [1], lambda_param: 1.9, iterations: 3, learning_rate: 0.1",
-        # Here the reference's jump all but cancels by the last step.
+        # In these the reference's jump all but cancels by the last step.
+        "X: [[-2e-5, 7e-5], [6e-5, 0], [0, 0]], y: [9e-5, 3e-5, 0], lambda_param: 1e-5, iterations: 3, learning_rate: 0.9",
         "X: [[0, -8e-5], [0, -8e-5], [0, -6e-5], [0, -7e-5], [0, -2e-5], [-3e-5, -5e-5]], "
         "y: [100, 100, -100, -100, 100, -100], lambda_param: 1, iterations: 3, learning_rate: 1",
     ],

@@ -83,6 +83,9 @@ def _by_output(suite: Suite, outcomes: list[Outcome]) -> tuple[list[str], list[s
     for name, wrong in samples.items():
         if remark := how(wrong, suite.decimals):
             remarks.setdefault(remark, []).append(name)
+    # One output may be close only because the mistake matters less to it.
+    if any(wrong and not any(name in group for group in remarks.values()) for name, wrong in samples.items()):
+        remarks.pop(IMPRECISE, None)
     patterns = [f"Wherever {' or '.join(group)} is wrong, it {remark}." for remark, group in remarks.items()]
     right = [name for name in names if not samples[name]]
     if not right or len(failing) < EVIDENCE or not all(each.passed or each.returned for each in outcomes):

@@ -42,7 +42,8 @@ def when(suite: Suite, failed: int, judged: int, also_failing: list[str] | None)
         ):
             words, bits = " and ".join(pair), both
     inside = bits.bit_count()
-    narrow = inside < RARE * total or " is '" in words  # a choice picks out a branch of the code
+    # A choice or a dtype picks out a branch of the code, whatever else the mistake needs.
+    narrow = inside < RARE * total or " is '" in words or words.endswith("all integers")
     precision = 0.75 if "the right" in words else MIN_PRECISION_IF_RARE if narrow else MIN_PRECISION
     if total - inside < MIN_PASSES_OUTSIDE or inside > MAX_SHARE * total or failures < precision * inside:
         return None

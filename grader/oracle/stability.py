@@ -19,7 +19,7 @@ from grader.spec.model import Input
 from grader.values import Raises, is_number, leaves, unpack
 
 NUDGE = 1e-13
-FARTHER = 30
+FARTHER = (30, -30, 7, -7, 13, -13, 19, -19)
 # A smaller step than this, relative to the value, is taken for rounding error.
 JUMP = 3e-14
 Floats = NDArray[np.float64]
@@ -86,9 +86,29 @@ class _Trial:
             found = compare.bounds([self.answer, *runs], self.reference.problem.decimals)
             if self.has_reals:
                 near = [self._run(0, size, rounded=False) for size in (NUDGE, -NUDGE)] if self.rounds else runs[:2]
-                farther = self._run(0, FARTHER * NUDGE, rounded=False)
-                _refuse_jump(near[0], near[1], farther, 10.0**-self.reference.problem.decimals)
+                self._refuse_jump(leaves(near[0]), leaves(near[1]))
         return found
+
+    def _refuse_jump(self, above: list[Any], below: list[Any]) -> None:
+        """A smooth answer moves in proportion to the nudge. One that jumps and stays has met a tie on the way.
+
+        The jump may all but cancel by the end, and yet not in a program whose rounding errors fall otherwise.
+        """
+        unit = 10.0**-self.reference.problem.decimals
+        steps = {i: abs(a - b) for i, (a, b) in enumerate(zip(above, below)) if type(a) is type(b) is float}
+        # A step of a whole unit is a tie in rounding that we could not see behind, and the band covers it.
+        suspects = [i for i, step in steps.items() if step > JUMP * abs(above[i]) and abs(step - unit) > unit / 100]
+        # One run clears a smooth answer. The rest tell a jump from rounding noise, which does not stay put.
+        for size in FARTHER:
+            if not suspects:
+                return
+            near, far = above if size > 0 else below, leaves(self._run(0, size * NUDGE, rounded=False))
+            same_form = len(far) == len(near)
+            suspects = [
+                i for i in suspects if same_form and type(far[i]) is float and abs(far[i] - near[i]) < steps[i] / 2
+            ]
+        if suspects:
+            raise compare.Unstable
 
     def _run(self, direction: int, size: float, *, rounded: bool = True) -> Any:
         reference, answer = self.reference, self.answer
@@ -110,19 +130,6 @@ class _Trial:
             if isinstance(run, Raises) and (not isinstance(answer, Raises) or answer.kinds[0] in run.kinds)
             else run
         )
-
-
-def _refuse_jump(above: Any, below: Any, farther: Any, unit: float) -> None:
-    """A smooth answer moves in proportion to the nudge. One that jumps and stays has met a tie on the way.
-
-    The jump may all but cancel by the end, and yet not in a program whose rounding errors fall otherwise.
-    """
-    for high, low, far in zip(leaves(above), leaves(below), leaves(farther)):
-        if type(high) is type(low) is type(far) is float:
-            step, floor = abs(high - low), JUMP * max(1, abs(high))
-            # A step of a whole unit is a tie in rounding that we could not see behind; the band covers it.
-            if max(abs(far - high), floor) < step and not math.isclose(step, unit, rel_tol=0.01):
-                raise compare.Unstable
 
 
 @contextmanager

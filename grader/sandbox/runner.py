@@ -12,7 +12,7 @@ from grader.suite import Brief
 
 # After a first time-out the verdict is settled, so later calls get less time, and only so many chances.
 LATER_SHARE = 1 / 8
-MAX_TIME_OUTS = 6
+MAX_OVERRUNS = 6
 MAX_CRASHES = 30
 MAX_SKIPS = 8
 MAX_NOTES = 50
@@ -20,7 +20,7 @@ MAX_NOTES = 50
 SET_UP_SECONDS = 30
 
 Reply = Returned | Raised | Oversized | Stopped
-NOT_RUN = Stopped("was not run, after too many time-outs or crashes")
+NOT_RUN = Stopped("was not run, after too many calls had crashed or passed a limit")
 
 
 class Runner:
@@ -96,9 +96,9 @@ class Runner:
 
     def run(self, inputs: list[bytes]) -> Iterator[Reply]:
         """A reply for each input. The worker is told of no input before this is called with it."""
-        done = time_outs = crashes = 0
+        done = overruns = crashes = 0
         while done < len(inputs):
-            spent = time_outs >= MAX_TIME_OUTS or crashes >= MAX_CRASHES or self._time_left() <= 0
+            spent = overruns >= MAX_OVERRUNS or crashes >= MAX_CRASHES or self._time_left() <= 0
             if spent or (not self._channel and self.load()):
                 total = Stopped(
                     f"was not run, as the {self.brief.limits.total_seconds:g} s for all calls had gone", True
@@ -117,10 +117,12 @@ class Runner:
                 if not isinstance(reply, Reply):
                     reply = channel.broken()
                 done += 1
-                if isinstance(reply, Stopped):
+                # A call that filled memory may leave it full for the next.
+                if isinstance(reply, Stopped) or (isinstance(reply, Raised) and "MemoryError" in reply.kinds):
                     self.close()
-                    self.timed_out |= reply.timed_out
-                    time_outs, crashes = time_outs + reply.timed_out, crashes + (not reply.timed_out)
+                    self.timed_out |= isinstance(reply, Stopped) and reply.timed_out
+                    cheap = isinstance(reply, Stopped) and not reply.timed_out and not channel.meter.excess
+                    overruns, crashes = overruns + (not cheap), crashes + cheap
                 yield reply
 
     def run_fresh(self, inputs: list[bytes]) -> Reply:
