@@ -109,7 +109,6 @@ def test_one_bad_call_fails_that_case_only(here, mode):
         "interrupts": ("raise KeyboardInterrupt", "raises KeyboardInterrupt"),
         "dies": ("import os; os._exit(0)", "ended Python with exit status 0"),
         "crashes": ("import ctypes; ctypes.string_at(0)", "crashed Python (Segmentation fault) at crashes.py, line 5"),
-        "eats": ("hoard = [b'x' * 10**7 + bytes([i]) for i in range(100)]; sum(range(10**9))", "memory"),
     }
     results = here.submit_all(
         {name: toy_solution(f"if xs == [7, 7]:\n    {act.strip()}") for name, (act, _) in accidents.items()}, *mode
@@ -120,9 +119,12 @@ def test_one_bad_call_fails_that_case_only(here, mode):
         assert results[name]["score"] == 5
 
 
-def test_memory_that_one_call_hoards_does_not_fail_the_next(here):
-    source = toy_solution("while xs == [7, 7]: hoard.append(bytearray(10**5))\nbytearray(10**7)", top="hoard = []")
-    assert list(failed_cases(here.submit(source).result)) == ["second"]
+@MODES
+def test_memory_that_one_call_hoards_fails_that_case_only(here, mode):
+    spec = here.problem(TOY_SPEC.replace("seconds: 0.5", "seconds: 20"))  # so that time is not what runs out
+    hoarder = "while xs == [7, 7] and len(hoard) < 10**4: hoard.append(b'x' * 10**5 + bytes(1))\nbytearray(10**6)"
+    failed = failed_cases(here.submit(toy_solution(hoarder, top="hoard = []"), *mode, spec=spec).result)
+    assert list(failed) == ["second"] and "memory" in failed["second"]
 
 
 def test_an_endless_loop_is_given_few_chances(here):
