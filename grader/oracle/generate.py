@@ -20,7 +20,7 @@ from grader.values import is_number, leaves, pack_arguments
 HYPOTHESIS_SHARE = 0.1
 # Tries at one input of a tier, before the next takes its place.
 TRIES = 12
-SCOUTS = 80
+SCOUTS = 100
 MAX_BYTES = 400_000_000
 # How many of each tier a suite of 200 has. These take time, so they grow far more slowly than the suite.
 _RARE = {Tier.FULL: 1, Tier.MARATHON: 3, Tier.STEPS: 4, Tier.LONG: 13, Tier.FAMILY: 2}
@@ -91,26 +91,33 @@ class Generator:
         return True
 
     def _add_largest(self) -> None:
-        """Of many extreme inputs, the one that makes each output largest, since caps and overflows lie there."""
-        largest: dict[int, tuple[float, list[Any]]] = {}
-        for _ in range(min(self.count // 2, SCOUTS)):
+        """The extreme input that makes each output largest, since caps and overflows lie there."""
+        largest: dict[int, tuple[float, Maker, list[Any]]] = {}
+        names, tries = list(self.problem.inputs), min(self.count // 2, SCOUTS)
+        for attempt in range(tries if names else 0):
             with suppress(domain.Outside, Dropped):
-                values = Maker(self.problem, self.dealer, Tier.EXTREME, self.reference.clues).arguments()
-                valid_sizes(self.reference, values, arguments := pack_arguments(values))
-                answer = generated_answer(self.reference, arguments)
-                for index, output in enumerate(
-                    answer if isinstance(answer, list) and self.problem.outputs[1:] else [answer]
-                ):
-                    size = max((abs(leaf) for leaf in leaves(output) if is_number(leaf)), default=0)
+                if attempt < tries // 3 or not largest:
+                    maker = Maker(self.problem, self.dealer, Tier.EXTREME, self.reference.clues)
+                    values = maker.arguments()
+                else:  # climb from the best so far, by drawing some of its arguments again
+                    _, maker, best = self.dealer.random.choice(list(largest.values()))
+                    values = maker.varied(best, self.dealer.random.choices(names, k=2))
+                for index, size in enumerate(self._sizes_of_outputs(values)):
                     if size > largest.get(index, (0,))[0]:
-                        largest[index] = size, values
-        for _, values in largest.values():
+                        largest[index] = size, maker, values
+        for _, _, values in largest.values():
             self._offer(values)
+
+    def _sizes_of_outputs(self, values: list[Any]) -> list[float]:
+        valid_sizes(self.reference, values, arguments := pack_arguments(values))
+        answer = generated_answer(self.reference, arguments)
+        outputs = answer if isinstance(answer, list) and self.problem.outputs[1:] else [answer]
+        return [max((abs(leaf) for leaf in leaves(output) if is_number(leaf)), default=0) for output in outputs]
 
     def _add_siblings(self, maker: Maker, values: list[Any]) -> None:
         """The same call but for one argument, which a cache that overlooks the argument gets wrong."""
-        for index, name in enumerate(self.problem.inputs):
-            any(self._offer([*values[:index], maker.redrawn(name), *values[index + 1 :]]) for _ in range(4))
+        for name in self.problem.inputs:
+            any(self._offer(maker.varied(values, [name])) for _ in range(4))
 
     def _has_settled(self, values: list[Any]) -> bool:
         """A long run tests nothing more than a short one unless its last steps still change the answer."""

@@ -51,12 +51,20 @@ class Maker:
             if draw_custom and isinstance(declared, model.Custom):
                 self.known[name] = draw_custom(name, self.known)
             else:
-                self.known[name] = self.redrawn(name)
+                self.known[name] = self._drawn(name)
         if self.mood.linear:
             self._make_linear()
         return [self.known[name] for name in self.problem.inputs]
 
-    def redrawn(self, name: str) -> Any:
+    def varied(self, values: list[Any], names: list[str]) -> list[Any]:
+        """The same input, with the named arguments drawn again."""
+        self.known.update(zip(self.problem.inputs, values))
+        for name in self.problem.inputs:
+            if name in names:
+                self.known[name] = self._drawn(name)
+        return [self.known[name] for name in self.problem.inputs]
+
+    def _drawn(self, name: str) -> Any:
         return self._value(self.problem.inputs[name], (name, self.tier is Tier.TINY), self.tier)
 
     def _make_linear(self) -> None:

@@ -162,8 +162,8 @@ class Filler:
     def _resemble(self, kind: str, values: Floats, twin: Floats) -> Floats:
         match kind:
             case "nearly equal":
-                gap = self.dealer.deal((self.deck, "gap"), (8e-6, 1e-3, 3e-6, 8e-6))
-                return np.round(twin * (1 + gap * self.chance.uniform(0.4, 1, twin.shape)), 9)
+                relative, absolute = self.dealer.deal((self.deck, "gap"), ((8e-6, 0), (1e-3, 0), (8e-6, 0), (0, 9e-7)))
+                return np.round(twin + (twin * relative + absolute) * self.chance.uniform(0.4, 1, twin.shape), 9)
             case "partly equal":
                 return np.where(self._some(values), twin, values)
             case "shifted":
