@@ -16,7 +16,7 @@ from grader.exercise import Exercise
 from grader.grading import bare_result
 from grader.result import Result
 from grader.sandbox.host import Unavailable
-from grader.submissions.roster import Entry
+from grader.submissions.entry import Entry
 from grader.submissions.submission import Submission
 
 Progress = Callable[[int, int], None]
@@ -103,7 +103,14 @@ class Classroom:
         except Exception as error:  # our fault is never a student's zero, nor the end of the class's run
             result = bare_result(exercise, "not_graded", confined=self.confined, message=in_words(error))
         return replace(
-            result, student=entry.student, student_id=entry.student_id, submission=path, notes=notes + result.notes
+            result,
+            student=entry.student,
+            student_id=entry.student_id,
+            id_system=entry.id_system,
+            email=entry.email,
+            student_key=entry.key,
+            submission=path,
+            notes=notes + result.notes,
         )
 
     def _graded(self, desk: Desk, exercise: Exercise, submission: Submission) -> Result:

@@ -61,35 +61,41 @@ def _grade(argv: list[str]) -> int:
             action="append",
             default=[],
             metavar="[ID=]NAME",
-            help="the Canvas column for the total, or for a problem",
+            help="the gradebook's column for the total, or for a problem",
         )
+        add("--overwrite", action="store_true", help="for --gradebook: replace grades that are already there")
         add("--html", metavar="DIR", help="write pages for the instructor and for each student")
         add("--cluster", metavar="ADDRESS", help="run on the Dask scheduler at this address")
         add("--version", action="version", version=f"grade {__version__}")
         parser.allow_abbrev = False
         options = parser.parse_intermixed_args(argv)
 
-        from grader.api import grade
+        from grader.api import carry_out, make_plan
+        from grader.reports.destinations import Destinations
         from grader.reports.outputs import Outputs
         from grader.result import exit_status
 
-        outputs = Outputs(options.json, options.junit, options.csv, options.html, options.gradebook, options.column)
+        destinations = Destinations(options.json, options.junit, options.csv, options.html, options.gradebook)
+        outputs = Outputs(destinations, options.column, overwrite=options.overwrite)
+        plan = make_plan(
+            options.spec,
+            options.submissions,
+            seed=options.seed,
+            one_student=options.one_student,
+            problems=options.problem,
+            jobs=options.jobs,
+            reports=destinations.earlier_reports,
+        )
+        destinations.refuse_to_replace(plan.inputs)
+        outputs.choose_columns({each.suite.id: each.suite.title for each in plan.course})
         with outputs.progress() as progress:
-            results = grade(
-                options.spec,
-                *options.submissions,
-                seed=options.seed,
-                one_student=options.one_student,
-                problems=options.problem,
-                jobs=options.jobs,
-                sandbox=not options.no_sandbox,
-                cluster=options.cluster,
-                progress=progress,
-                _host=host,
+            sandbox = not options.no_sandbox
+            results = carry_out(
+                plan, host, jobs=options.jobs, sandbox=sandbox, cluster=options.cluster, progress=progress
             )
     finally:
         host.close()
-    outputs.write(results)
+    outputs.write(results, plan.roster.unassigned)
     return exit_status(results)
 
 

@@ -10,6 +10,8 @@ from msgspec import Struct
 
 FORMAT = 1
 Status = Literal["passed", "failed", "missing", "not_graded"]
+# Who issued a student's id. A quiz runs the name and the id together, so its digits may begin with the name's last.
+IdSystem = Literal["", "canvas", "canvas_quiz", "moodle", "institution", "email"]
 
 
 class Location(Struct, frozen=True):
@@ -69,6 +71,10 @@ class Result(Struct, frozen=True, kw_only=True):
     title: str
     student: str
     student_id: str = ""
+    id_system: IdSystem = ""
+    email: str = ""
+    # The same on all of one student's results, and on no one else's in the run.
+    student_key: str = ""
     submission: str
     status: Status
     score: float | None

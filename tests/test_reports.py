@@ -111,7 +111,7 @@ def fill(here, gradebook, students, *options):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
 def test_a_canvas_export_is_filled_in(here, encoding):
     names = {"ngalice_4821_1001_a.py": RIGHT, "bo.py": WRONG, "wucy_4823_1003_a.py": RIGHT, "new_9_1004_a.py": RIGHT}
-    run = fill(here, CANVAS.format("", 1).encode(encoding), names)
+    run = fill(here, CANVAS.format("", 1).encode(encoding), names, "--overwrite")
     assert (here.path / "out.csv").read_bytes() == CANVAS.format(3, 0).replace('ang,"A"', "ang,A").encode(encoding)
     assert (
         "scaled to the column's 3" in run.text

@@ -77,7 +77,9 @@ def summary(results: list[Result]) -> str:
             sections.append(f"{len(results) - len(sections)} more results are in the log.\n")
             break
         sections.append(section)
-    return "\n".join(sections + [words.PUBLIC_ONLY + "\n"] * results[0].public_only)
+    if results[0].public_only:
+        sections.append(words.PUBLIC_ONLY + "\n")
+    return "\n".join(sections)
 
 
 def _inline(text: str) -> str:

@@ -14,42 +14,31 @@ import msgspec
 from grader.errors import GradeError
 from grader.files import write_whole
 from grader.reports import terminal
+from grader.reports.destinations import Destinations
 from grader.result import FORMAT, Result
 
 
-def as_json(results: list[Result]) -> bytes:
-    return msgspec.json.encode({"format": FORMAT, "results": results}) + b"\n"
+def as_json(results: list[Result], unassigned: list[str]) -> bytes:
+    return msgspec.json.encode({"format": FORMAT, "results": results, "unassigned": unassigned}) + b"\n"
 
 
 class Outputs:
-    def __init__(
-        self,
-        json: str | None,
-        junit: str | None,
-        csv: str | None,
-        html: str | None,
-        gradebook: str | None,
-        columns: list[str],
-    ) -> None:
-        self.json, self.junit, self.csv, self.html = json, junit, csv, html
-        if (gradebook and not csv) or (columns and not gradebook):
+    def __init__(self, destinations: Destinations, columns: list[str], *, overwrite: bool) -> None:
+        self.to = destinations
+        if (destinations.gradebook and not destinations.csv) or (columns and not destinations.gradebook):
             raise GradeError("--column needs --gradebook to read, and --gradebook needs --csv to write")
-        for path in filter(None, (json, junit, csv)):
-            if os.path.isdir(path) or Path(path).suffix.lower() in (".py", ".ipynb", ".yaml", ".yml", ".zip"):
-                raise GradeError(f"{path} is not a place for a report; give the name of a new file after the option")
-        if html:
-            from grader.reports.html import refuse_if_taken
+        if overwrite and not destinations.gradebook:
+            raise GradeError("--overwrite replaces grades in a gradebook, so it needs --gradebook")
+        self.filler = None
+        if destinations.gradebook:
+            from grader.reports.gradebooks.filling import Filler
 
-            refuse_if_taken(Path(html))
-        if csv and not gradebook and os.path.isfile(csv):
-            from grader.reports.spreadsheet import refuse_lms_file
+            self.filler = Filler(Path(destinations.gradebook), columns, overwrite=overwrite)
 
-            refuse_lms_file(Path(csv))
-        self.gradebook = None
-        if gradebook:
-            from grader.reports.lms import Gradebook
-
-            self.gradebook = Gradebook(Path(gradebook), columns)
+    def choose_columns(self, titles: dict[str, str]) -> None:
+        """Settles where each problem's score goes in the gradebook, from the problems' titles by id."""
+        if self.filler:
+            self.filler.choose_columns(titles)
 
     @contextmanager
     def progress(self) -> Iterator[Callable[[int, int], None]]:
@@ -71,28 +60,33 @@ class Outputs:
         with ExitStack() as stack:
             yield update
 
-    def write(self, results: list[Result]) -> None:
+    def write(self, results: list[Result], unassigned: list[str]) -> None:
+        """`unassigned` are the files in the class that are no student's."""
+
+        def show() -> None:
+            terminal.display([*terminal.report(results), *terminal.unassigned_files(unassigned)])
+
         if os.environ.get("GITHUB_ACTIONS") == "true":
             from grader.reports import github
 
-            github.report(results, lambda: terminal.display(terminal.report(results)))
+            github.report(results, show)
         else:
-            terminal.display(terminal.report(results))
-        if self.json:
-            write_whole(Path(self.json), as_json(results))
-        if self.junit:
+            show()
+        if self.to.json:
+            write_whole(Path(self.to.json), as_json(results, unassigned))
+        if self.to.junit:
             from grader.reports.junit import as_junit
 
-            write_whole(Path(self.junit), as_junit(results))
-        if self.html:
+            write_whole(Path(self.to.junit), as_junit(results))
+        if self.to.html:
             from grader.reports.html import write_pages
 
-            write_pages(results, Path(self.html))
-        if self.csv and self.gradebook:
-            data, remarks = self.gradebook.filled(results)
-            write_whole(Path(self.csv), data)
+            write_pages(results, Path(self.to.html))
+        if self.to.csv and self.filler:
+            data, remarks = self.filler.filled(results)
+            write_whole(Path(self.to.csv), data)
             terminal.display(["", terminal.labelled("Gradebook", "bold blue", remarks)])
-        elif self.csv:
+        elif self.to.csv:
             from grader.reports.spreadsheet import as_csv
 
-            write_whole(Path(self.csv), as_csv(results))
+            write_whole(Path(self.to.csv), as_csv(results))

@@ -69,12 +69,15 @@ def report(results: list[Result]) -> Iterator[RenderableType]:
         yield from _class(students, results)
     else:
         for index, result in enumerate(results):
-            yield from [""] * bool(index)
+            if index:
+                yield ""
             yield from _one(result, brief=len(results) > 1)
         if len(results) > 1:
             total = f"{points(words.total_of(results)) or '-'}/{points(sum(each.max_score for each in results))}"
             yield Text(f"\nTotal {total}", "bold")
-    caveats = [words.PUBLIC_ONLY] * results[0].public_only + [words.UNCONFINED] * (not results[0].confined)
+    caveats = [words.PUBLIC_ONLY] if results[0].public_only else []
+    if not results[0].confined:
+        caveats.append(words.UNCONFINED)
     if caveats:
         yield Text("\n" + " ".join(caveats), "dim")
 
@@ -151,23 +154,8 @@ def _counterexample(example: Counterexample) -> Iterator[RenderableType]:
 
 
 def _class(students: list[list[Result]], results: list[Result]) -> Iterator[RenderableType]:
-    problems = [one_line(result.problem) for result in students[0]]
-    several, wide = len(problems) > 1, len(problems) > 6
-    table = grid("student", *([] if wide else problems), *(["total"] * several), "", header=True)
-    listed = (
-        students if len(students) <= LISTED else [own for own in students if any(r.status != "passed" for r in own)]
-    )
-    for own in listed[:LISTED]:
-        cells = [] if wide else [Text(words.cell_of(result), COLOURS[result.status]) for result in own]
-        total = [Text(points(words.total_of(own)) or "-", "bold")] * several
-        passed = sum(result.status == "passed" for result in own)
-        verdict = Text(f"{passed} of {len(own)} passed") if wide else mark(passed == len(own))
-        table.add_row(Text(one_line(own[0].student)), *cells, *total, verdict)
-    yield table
-    if len(students) > LISTED:
-        yield Text(
-            f"{len(students) - len(listed[:LISTED]):,} more are not listed; --csv and --html have everyone.", "dim"
-        )
+    labelled_students = list(zip(map(one_line, words.labels_of(students)), students))
+    yield from _scores(labelled_students)
     if common := [group for group in words.by_behaviour(results) if len(group) > 1][:5]:
         yield Text("\nCommon mistakes", "bold")
         mistakes = grid("", "", "")
@@ -175,9 +163,46 @@ def _class(students: list[list[Result]], results: list[Result]) -> Iterator[Rend
             mistakes.add_row(f"{len(group)} students", Text(one_line(group[0].problem)), prose(group[0].behaviour))
         mistakes.columns[0].no_wrap = mistakes.columns[1].no_wrap = True
         yield mistakes
-    if stuck := [result for result in results if result.status == "not_graded"]:
-        yield Text("\nNot graded", "bold magenta")
-        yield from (prose(f"{one_line(each.student)} on {each.problem}: {each.message}") for each in stuck[:LISTED])
+    stuck = [(label, each) for label, own in labelled_students for each in own if each.status == "not_graded"]
+    yield from _section("Not graded", [f"{label} on {each.problem}: {each.message}" for label, each in stuck])
+    yield from _section(
+        "Graded apart, although the name or id is the same",
+        [
+            f"{group[0][0].student}: {', '.join(own[0].submission for own in group)}"
+            for group in words.look_alikes(students)
+        ],
+    )
     counts = Counter[str](result.status for result in results)
     tally = ", ".join(f"{counts[status]:,} {status.replace('_', ' ')}" for status in COLOURS if counts[status])
-    yield Text(f"\n{len(students):,} students, {len(problems)} problem{'s' * several}: {tally}", "bold")
+    problems = "1 problem" if len(students[0]) == 1 else f"{len(students[0])} problems"
+    yield Text(f"\n{len(students):,} students, {problems}: {tally}", "bold")
+
+
+def _scores(students: list[tuple[str, list[Result]]]) -> Iterator[RenderableType]:
+    problems = [one_line(result.problem) for result in students[0][1]]
+    several, wide = len(problems) > 1, len(problems) > 6
+    table = grid("student", *([] if wide else problems), *(["total"] if several else []), "", header=True)
+    listed = students
+    if len(students) > LISTED:
+        listed = [(label, own) for label, own in students if any(each.status != "passed" for each in own)][:LISTED]
+    for label, own in listed:
+        cells = [] if wide else [Text(words.cell_of(result), COLOURS[result.status]) for result in own]
+        if several:
+            cells.append(Text(points(words.total_of(own)) or "-", "bold"))
+        passed = sum(result.status == "passed" for result in own)
+        table.add_row(Text(label), *cells, Text(f"{passed} of {len(own)} passed") if wide else mark(passed == len(own)))
+    yield table
+    if len(students) > LISTED:
+        yield Text(f"{len(students) - len(listed):,} more are not listed; --csv and --html have everyone.", "dim")
+
+
+def _section(heading: str, lines: list[str]) -> Iterator[RenderableType]:
+    if lines:
+        yield Text(f"\n{heading}", "bold magenta")
+        yield from map(prose, lines[:LISTED])
+    if len(lines) > LISTED:
+        yield Text(f"{len(lines) - LISTED:,} more are not listed; --json has them all.", "dim")
+
+
+def unassigned_files(paths: list[str]) -> Iterator[RenderableType]:
+    yield from _section("Not taken for any student's work", list(map(one_line, paths)))

@@ -1,6 +1,8 @@
 """Words that several reports share, and the means to keep students' text as text."""
 
 import re
+import unicodedata
+from collections import Counter
 from contextlib import suppress
 from typing import TextIO
 
@@ -50,13 +52,13 @@ def cell_of(result: Result) -> str:
 
 
 def name_of(case: CaseResult) -> str:
-    return (
-        f"{case.total} {case.name}" if case.kind == "generated" else case.name + " (hidden)" * (case.kind == "hidden")
-    )
+    if case.kind == "generated":
+        return f"{case.total} {case.name}"
+    return f"{case.name} (hidden)" if case.kind == "hidden" else case.name
 
 
 def heading_of(example: Counterexample) -> str:
-    return "Smallest failing input" + " (too long to show in full; --json has all of it)" * (not example.complete)
+    return "Smallest failing input" + ("" if example.complete else " (too long to show in full; --json has all of it)")
 
 
 def located(result: Result) -> str:
@@ -80,9 +82,40 @@ def explanation(result: Result, *, hidden: bool = True) -> str:
 
 
 def by_student(results: list[Result]) -> list[list[Result]]:
-    """Each student's results, from all that `grade` returned. Names need not be unique, so this goes by position."""
-    problems = len({result.problem for result in results})
-    return [results[start : start + problems] for start in range(0, len(results), problems)]
+    """Each student's results, in the order of their first."""
+    students: dict[tuple[str, str, str], list[Result]] = {}
+    for result in results:
+        students.setdefault((result.student_key, result.student, result.student_id), []).append(result)
+    return list(students.values())
+
+
+def folded(text: str) -> str:
+    """The same for texts that differ only in case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def labels_of(students: list[list[Result]]) -> list[str]:
+    """Each student's name, with their id or else their submission if a classmate's name is the same."""
+    names = Counter(folded(own[0].student) for own in students)
+    repeated = {id(own) for group in look_alikes(students) for own in group}
+
+    def label(own: list[Result]) -> str:
+        first = own[0]
+        if names[folded(first.student)] == 1:
+            return first.student
+        return f"{first.student} ({first.submission if id(own) in repeated else first.student_id or first.submission})"
+
+    return list(map(label, students))
+
+
+def look_alikes(students: list[list[Result]]) -> list[list[list[Result]]]:
+    """Groups of submissions with one id, or with one name and no id. Each may be one person's or several people's."""
+    groups: dict[tuple[str, str], list[list[Result]]] = {}
+    for own in students:
+        first = own[0]
+        key = (first.id_system, first.student_id) if first.student_id else ("", folded(first.student))
+        groups.setdefault(key, []).append(own)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def total_of(results: list[Result]) -> float | None:

@@ -89,6 +89,10 @@ def _walk(path: str, prefix: str, found: Listing) -> None:
             found[name] = File(0, bytes, "", f"cannot be read: {error.strerror}")
 
 
+def is_code(name: str) -> bool:
+    return name.lower().endswith((".py", ".ipynb"))
+
+
 def is_archive(name: str) -> bool:
     """Whether the name is that of a zip or tar file, which `list_archive` opens."""
     return bool(_ARCHIVE_SUFFIX.search(name))

@@ -1,0 +1,120 @@
+"""Puts scores in a gradebook's cells. A doubt about a row or a column is reported, never settled."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from grader.errors import GradeError, mend
+from grader.reports.gradebooks import recognise
+from grader.reports.gradebooks.base import Match, Obstacle, bare_number, decimal
+from grader.reports.gradebooks.sheet import Row, unnumbered
+from grader.reports.text import by_student, folded, labels_of, one_line, points, total_of
+from grader.result import Result, rounded_down
+
+
+class Filler:
+    """Reads the gradebook, then is told the problems with `choose_columns`, and then the results with `filled`."""
+
+    def __init__(self, path: Path, choices: list[str], *, overwrite: bool) -> None:
+        kind, self.sheet = recognise(path)
+        self.sheet.refuse_long_rows()
+        self.overwrite = overwrite
+        self._choices = list(dict.fromkeys(map(self._parsed, choices)))
+        self.book = kind(self.sheet, [column for _, column in self._choices])
+        # The ids of the problems whose sum each column takes.
+        self._columns: dict[int, list[str]] = {}
+        self._remarks = list(self.book.remarks)
+        self._filled = self._replaced = 0
+
+    def _parsed(self, choice: str) -> tuple[str, int]:
+        """The problem and the column of a --column. No problem stands for the total."""
+        problem, equals, name = choice.partition("=")
+        if not equals or folded(choice) in (*self.sheet.header, *map(unnumbered, self.sheet.header)):
+            return "", self.sheet.column(choice)
+        return problem.strip(), self.sheet.column(name)
+
+    def choose_columns(self, titles: dict[str, str]) -> None:
+        """Settles which problems go in which column, from their titles by id."""
+        for problem, column in self._choices:
+            if problem and problem not in titles:
+                raise GradeError(f"--column names the problem `{problem}`; {mend(problem, titles)}")
+            if problem and ("", column) in self._choices:
+                raise GradeError(f"--column puts both the total and problem {problem} in {self.sheet.titles[column]}")
+            self._columns.setdefault(column, []).extend([problem] if problem else titles)
+        self._columns = self._columns or self.book.default_columns(titles)
+        for column, problems in self._columns.items():
+            for text in {self.book.maximum(row, column) for row in self.sheet.body} - {""}:
+                if (most := self.book.number(text)) is None or most < 0:
+                    raise GradeError(
+                        f"{self.sheet.path} gives the points of {self.sheet.titles[column]} as `{text}`, which is not "
+                        "plainly a number; write it as 10 or 1000, or download the file again"
+                    )
+            if len(problems) > 1:
+                self._remarks.append(f"{self.sheet.titles[column]} takes the sum of problems {', '.join(problems)}.")
+        if left := [each for each in titles if not any(each in problems for problems in self._columns.values())]:
+            self._remarks.append(f"No column was named for problem {', '.join(left)}.")
+
+    def filled(self, results: list[Result]) -> tuple[bytes, list[str]]:
+        """The file, and what the teacher should know about it."""
+        students = by_student(results)
+        left: dict[Obstacle, list[str]] = {}
+        for own, label, match in zip(students, labels_of(students), self._matches(students)):
+            if isinstance(match, Obstacle):
+                left.setdefault(match, []).append(label)
+                continue
+            for row in match:
+                for column, problems in self._columns.items():
+                    held = row[column]
+                    if obstacle := self._fill(row, column, [each for each in own if each.problem in problems]):
+                        details = [" ".join(row.cells[:2]) if len(match) > 1 else ""]  # which member of a team
+                        details.append(self.sheet.titles[column] if len(self._columns) > 1 else "")
+                        details.append(f"has {held}" if obstacle is Obstacle.HOLDS_GRADE else "")
+                        left.setdefault(obstacle, []).append(_with_details(label, details))
+        titles = ", ".join(self.sheet.titles[column] for column in self._columns)
+        summary = f"Filled {self._filled} {'cell' if self._filled == 1 else 'cells'} of {titles}"
+        summary += f"; {self._replaced} held a different grade before." if self._replaced else "."
+        unfilled = [f"Not filled, since {why.value}: {', '.join(names)}" for why, names in left.items()]
+        return bytes(self.sheet), list(map(one_line, [summary, *dict.fromkeys(self._remarks), *unfilled]))
+
+    def _matches(self, students: list[list[Result]]) -> list[Match]:
+        matches = self.book.match([own[0] for own in students])
+        claims = Counter(row for match in matches if isinstance(match, list) for row in match)
+        return [
+            Obstacle.SHARED_ROW if isinstance(match, list) and any(claims[row] > 1 for row in match) else match
+            for match in matches
+        ]
+
+    def _fill(self, row: Row, column: int, results: list[Result]) -> Obstacle | None:
+        score = total_of(results)
+        if obstacle := self.book.closed(row, column):
+            return obstacle
+        if score is None:
+            return Obstacle.NOT_GRADED
+        maximum, held = self.book.maximum(row, column), row[column]
+        text = points(self._scaled(score, sum(result.max_score for result in results), maximum))
+        if self.book.number(held) != float(text):
+            if held and not self.overwrite:
+                return Obstacle.HOLDS_GRADE
+            self._replaced += bool(held)
+            self.sheet.put(row, column, text.replace(".", self._separator(maximum)))
+        self._filled += 1
+        return None
+
+    def _scaled(self, score: float, out_of: float, maximum: str) -> float:
+        most = self.book.number(maximum)
+        if not most:
+            self._remarks.append(f"The gradebook gives no points to scale to, so scores are out of {points(out_of)}.")
+        elif out_of and abs(most - out_of) > 1e-9:
+            self._remarks.append(f"Scores out of {points(out_of)} were scaled to the column's {points(most)}.")
+            return rounded_down(score * most / out_of)
+        return score
+
+    def _separator(self, maximum: str) -> str:
+        """The decimal separator of the column's points. If they show none, it is a point."""
+        digits = bare_number(maximum)
+        is_comma = re.search(r",\d+$", digits) and self.book.number(maximum) == decimal(maximum)
+        return "," if is_comma else "."
+
+
+def _with_details(label: str, details: list[str]) -> str:
+    return f"{label} ({'; '.join(filter(None, details))})" if any(details) else label

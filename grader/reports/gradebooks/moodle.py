@@ -1,0 +1,124 @@
+"""A Moodle grading worksheet, in any language.
+
+Its columns come in a fixed order, by which they are found when the titles are translated: identifier, [name, email
+and the like], status, [dates], [group], [marker], grade, maximum or scale, [workflow state], whether it can be changed.
+"""
+
+import re
+from collections import Counter
+
+from grader.errors import GradeError
+from grader.reports.gradebooks.base import Gradebook, Match, Obstacle, decimal, only
+from grader.reports.gradebooks.moodle_locks import read_locks
+from grader.reports.gradebooks.moodle_teams import Teams
+from grader.reports.gradebooks.names import agree, words_of
+from grader.reports.gradebooks.people import People, Person
+from grader.reports.gradebooks.sheet import Row, Sheet
+from grader.result import Result
+
+# "Participant 7731", "Teilnehmer/in7731" and the like.
+_PARTICIPANT = re.compile(r"(?P<word>[^\d,;]+?)\s*(?P<number>\d+)")
+_NAMES = ("full name", "first name", "last name", "surname")
+
+
+class MoodleWorksheet(Gradebook):
+    description = "a Moodle grading worksheet (with Identifier and Grade)"
+
+    @staticmethod
+    def recognises(sheet: Sheet) -> bool:
+        if "identifier" in sheet.header:
+            return True
+        # Our own CSV begins with "student", and names may end in digits too.
+        if len(sheet.header) < 4 or not all(sheet.header[:4]) or sheet.header[0] == "student":
+            return False
+        matches = [_PARTICIPANT.fullmatch(row[0]) for row in sheet.body]
+        return all(matches) and len({match["word"] for match in matches if match}) == 1
+
+    def __init__(self, sheet: Sheet, columns: list[int]) -> None:
+        super().__init__(sheet, columns)
+        self._is_english = {"identifier", "grade"} <= set(sheet.header)
+        self._grade = columns[0] if columns and not self._is_english else sheet.column("Grade")
+        if wrong := [column for column in columns if column != self._grade]:
+            raise GradeError(
+                f"`{sheet.titles[wrong[0]]}` in {sheet.path} is not the column that Moodle reads grades from"
+            )
+        (self._identifier, *_) = [*sheet.find("identifier"), 0]
+        participants = {row: _PARTICIPANT.fullmatch(row[self._identifier]) for row in sheet.body}
+        self._people = People([self._person(row, match["number"]) for row, match in participants.items() if match])
+        self._anonymous = {"participant", *("".join(words_of(each["word"])) for each in participants.values() if each)}
+        rows = [person.row for person in self._people.everyone]
+        self._maximum = sheet.find("maximum grade") if self._is_english else [self._grade + 1]
+        self._refuse_scales(rows)
+        self._locked, self.remarks = read_locks(sheet, rows, self._grade, is_english=self._is_english)
+
+    def _person(self, row: Row, number: str) -> Person:
+        if self._is_english:
+            name = " ".join(row[column] for column in self.sheet.find(*_NAMES))
+            ids = [row[column] for column in self.sheet.find("id number")]
+            return Person(row, name, number, ids, [row[i] for i in self.sheet.find("email address", "username")])
+        # Under blind marking this is the status, which agrees with no name.
+        name = row[1] if self._grade > 1 else ""
+        return Person(
+            row, name, number, [], [row[i] for i in range(2, self._grade) if re.fullmatch(r"\S*[@\d]\S*", row[i])]
+        )
+
+    def _refuse_scales(self, rows: list[Row]) -> None:
+        path, title = self.sheet.path, self.sheet.titles[self._grade]
+        if self.sheet.find("scale") or any(len(self.maximum(row, self._grade).splitlines()) > 1 for row in rows):
+            raise GradeError(
+                f"{path} is graded on a scale, and a score does not settle which step is earned; "
+                "set the assignment's grade type to Point and download the worksheet again"
+            )
+        if not self._is_english and any(decimal(self.maximum(row, self._grade)) is None for row in rows):
+            raise GradeError(
+                f"`{title}` in {path} has no maximum grade after it; name the grade's column with --column"
+            )
+
+    def default_columns(self, titles: dict[str, str]) -> dict[int, list[str]]:
+        return {self._grade: list(titles)}
+
+    def match(self, students: list[Result]) -> list[Match]:
+        names = Counter(student.student for student in students if student.id_system == "moodle")
+        # Blind marking gives everyone one name, in the language of whoever downloaded the work.
+        is_blind = len(names) == 1 and names.total() > 1 and self._has_no_names()
+        people = [self._candidates(student, is_blind=is_blind) for student in students]
+        teams = self._teams(students, named=sum(bool(self._named(each)) for each in students))
+        # A team's number is not a participant's, so its name comes first.
+        return [(teams and teams.members(each.student)) or only(found) for each, found in zip(students, people)]
+
+    def _named(self, student: Result) -> list[Person]:
+        if student.id_system != "moodle":
+            return self._people.from_elsewhere(student)
+        return [each for each in self._people.with_lms_id(student.student_id) if agree(student.student, each.name)]
+
+    def _candidates(self, student: Result, *, is_blind: bool) -> list[Person]:
+        is_anonymous = "".join(words_of(student.student)) in self._anonymous
+        if student.id_system == "moodle" and (is_anonymous or is_blind):
+            return self._people.with_lms_id(student.student_id)
+        return self._named(student)
+
+    def _has_no_names(self) -> bool:
+        """In a translated worksheet, whether the second column repeats itself as a status does and names do not."""
+        names = [person.name for person in self._people.everyone]
+        return not any(names) if self._is_english else 2 * len(set(names)) <= len(names)
+
+    def _teams(self, students: list[Result], named: int) -> Teams | None:
+        """The teams, if this is a team assignment. `named` students match a participant by name."""
+        if self._is_english:
+            return next((Teams(self._people.everyone, column) for column in self.sheet.find("group")), None)
+        # The group is just before the grade or the marker, and accounts for more submissions than the names do.
+        for column in (self._grade - 2, self._grade - 1):
+            if column >= 2:
+                teams = Teams(self._people.everyone, column)
+                if sum(bool(teams.members(each.student)) for each in students) > named:
+                    return teams
+        return None
+
+    def maximum(self, row: Row, column: int) -> str:
+        return row[self._maximum[0]] if self._maximum else ""
+
+    def number(self, text: str) -> float | None:
+        return decimal(text)  # Moodle never groups thousands, and may show up to five decimals
+
+    def closed(self, row: Row, column: int) -> Obstacle | None:
+        return Obstacle.CLOSED if row in self._locked else None

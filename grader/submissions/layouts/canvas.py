@@ -1,0 +1,90 @@
+"""A Canvas assignment's download: `<name>[_LATE]_<user id>_<attachment id>_<file>`, all in one folder."""
+
+import re
+from collections import defaultdict
+
+from msgspec import Struct
+
+from grader.submissions.layouts.common import Claim, Owner, Reading, gather, is_date, tops
+from grader.submissions.listing import Listing
+from grader.submissions.spelling import before_resubmission
+
+# Canvas keeps Ruby's word characters, which take in combining marks and joiners as Python's do not.
+_NAME = r"[-\w\x80-\U0010ffff]*?"
+_FILE = r"_(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<text>(?:text|link)\.html))"
+_ANONYMOUS = re.compile(rf"(?:late_)?(?P<name>anon_[a-z0-9]{{5}}){_FILE}", re.IGNORECASE | re.DOTALL)
+_NAMED = re.compile(rf"(?P<name>{_NAME})(?:_late)?_(?P<id>[1-9]\d*){_FILE}", re.IGNORECASE | re.DOTALL)
+# A name that ends in a number, as in team_1_4821_990133_hw.py.
+_NUMBERED = re.compile(rf"(?P<name>{_NAME}_\d\d?)(?:_late)?_(?P<id>[1-9]\d\d+){_FILE}", re.IGNORECASE | re.DOTALL)
+# The work's name and number where a person's would be, as in lab_3_1001_ann.py.
+_WORK = re.compile(
+    r"(hw|homework|lab|assignment|problem|pset|ps|ex|exercise|project|week|quiz|task|submission)\d*_(\d\d?|20\d\d)_",
+    re.IGNORECASE,
+)
+
+
+class _Upload(Struct, frozen=True):
+    claim: Claim
+    attachment: str
+
+
+def read(path: str, listing: Listing) -> Reading:
+    uploads = _numbered_once({top: upload for top in tops(listing) if (upload := _parsed(top))})
+    if not _is_download(list(uploads.values())):
+        return Reading([], listing)
+    return gather_uploads(path, listing, {top: upload.claim for top, upload in uploads.items()})
+
+
+def gather_uploads(path: str, listing: Listing, claims: dict[str, Claim]) -> Reading:
+    """Gathers each student's files, and undoes the renaming of those that were uploaded again."""
+    reading = gather(path, listing, claims)
+    for entry in reading.entries:
+        for old, names in before_resubmission(entry.files).items():
+            file, shown = entry.files.pop(old), entry.shown.pop(old)
+            for name in names:
+                entry.add(name, file, shown)
+    return reading
+
+
+def _parsed(top: str) -> _Upload | None:
+    match = _ANONYMOUS.fullmatch(top)
+    if match:
+        owner = Owner(match["name"])
+    else:
+        match = _NUMBERED.fullmatch(top)
+        if not match or (match["attachment"] and int(match["attachment"][:30]) < int(match["id"][:30])):
+            match = _NAMED.fullmatch(top)
+        if not match or _WORK.match(top):
+            return None
+        owner = Owner(match["name"] or match["id"], match["id"], "canvas")
+    return _Upload(Claim(owner, match["file"] or match["text"]), match["attachment"] or "")
+
+
+def _numbered_once(uploads: dict[str, _Upload]) -> dict[str, _Upload]:
+    """Canvas gives each file a number, so cs_1_2024_ann.py and cs_1_2024_ben.py are not one student's uploads."""
+    stems = defaultdict(set)
+    for each in uploads.values():
+        # An upload may since have been unpacked or converted, and so lie beside another of its stem.
+        stems[each.claim.owner, each.attachment].add(re.split(r"[./]", each.claim.name)[0])
+    return {
+        top: each
+        for top, each in uploads.items()
+        if not each.attachment or len(stems[each.claim.owner, each.attachment]) == 1
+    }
+
+
+def _is_download(uploads: list[_Upload]) -> bool:
+    """Whether the numbers behave as Canvas's do in at least half of the names, so that a stray file does no harm."""
+    names = defaultdict(set)
+    for each in uploads:
+        names[each.claim.owner.id].add(each.claim.owner.name)
+    numbers = {each.attachment for each in uploads}
+    if len(numbers) == 1 and numbers != {""} and len({each.claim.owner for each in uploads}) > 1:
+        return False
+
+    def is_sound(upload: _Upload) -> bool:
+        user, attachment = upload.claim.owner.id, upload.attachment
+        shared = bool(user) and len(names[user]) > 1
+        return not (shared or is_date(user) or is_date(attachment) or len(attachment) in (1, 2))
+
+    return 2 * sum(map(is_sound, uploads)) >= len(uploads)
