@@ -9,9 +9,9 @@ from grader import compare
 from grader.mismatch import mismatch
 from grader.oracle import messages
 from grader.oracle.client import Oracle
-from grader.sandbox.channel import Stopped
 from grader.sandbox.messages import Oversized, Raised, Returned
 from grader.sandbox.runner import Reply
+from grader.sandbox.stops import StopKind, Stopped
 from grader.suite import Suite, Test
 from grader.values import Raises, TooBig, pack_answer, plain, unpack
 
@@ -59,7 +59,7 @@ def _outcome(suite: Suite, test: Test, reply: Reply) -> Outcome:
             return Outcome(test, reply, True, got)
         got = plain(got)  # a wrong answer is looked into further, so it must be as tame as an honest one
     except (MsgspecError, ValueError, TypeError, RecursionError, OverflowError, TooBig):
-        return Outcome(test, Stopped("wrote to the grader's own channel"), False)
+        return Outcome(test, Stopped(StopKind.GARBLED), False)
     if len(reply.value) > 10 * len(test.expected) + 5000 and not suite.has_checker:
         return Outcome(test, Oversized(mismatch(suite, test, got)), False)  # too much to keep
     return Outcome(test, reply, False, got)

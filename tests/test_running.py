@@ -178,12 +178,12 @@ def test_tracebacks_show_the_students_lines_only(here):
 
 
 @MODES
-@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_outlives_the_run(here, mode, ending):
     temporary = here.path / "tmp"
     temporary.mkdir()
     child = "import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])"
-    here.write("student.py", toy_solution("open('started', 'w')\nwhile True: pass" if ending else "", top=child))
+    here.write("student.py", toy_solution("open('started', 'w')\nsum(range(10**12))" if ending else "", top=child))
     env = os.environ | {"TMPDIR": str(temporary)}
     with subprocess.Popen(
         [*GRADE, here.toy, "student.py", *mode], cwd=here.path, env=env, stderr=subprocess.PIPE
@@ -191,10 +191,10 @@ def test_no_process_outlives_the_run(here, mode, ending):
         if ending:
             assert eventually(lambda: any("started" in names for _, _, names in os.walk(temporary)))
             run.send_signal(ending)
-        assert run.wait() == {None: 0, signal.SIGINT: 130, signal.SIGKILL: -9}[ending]
+        assert run.wait() in {None: [0], signal.SIGINT: [130], signal.SIGTERM: [-15, 143], signal.SIGKILL: [-9]}[ending]
         assert b"Traceback" not in run.stderr.read()
     assert eventually(lambda: not processes_under(temporary), seconds=5)
-    assert (mode and ending == signal.SIGKILL) or not list(temporary.iterdir())
+    assert not list(temporary.iterdir())
 
 
 OTHER_SYSTEM = """

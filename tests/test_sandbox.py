@@ -111,7 +111,7 @@ def install(here, python, *, editable):
     subprocess.run([python, "-m", "venv", "--without-pip", home], check=True)
     (packages,) = home.glob("lib/*/site-packages")
     unneeded = shutil.ignore_patterns(
-        "mypy*", "*__mypyc*", "ruff*", "pip*", "dask*", "distributed*", "*grade*", "*.pth", "tests"
+        "mypy*", "*__mypyc*", "ruff*", "pip", "pip-*", "dask*", "distributed*", "*grade*", "*.pth", "tests"
     )
     shutil.copytree(
         sysconfig.get_path("purelib"), packages, ignore=unneeded, dirs_exist_ok=True, copy_function=link_or_copy

@@ -8,16 +8,18 @@ from grader import exercise
 from grader.api import load_course
 from grader.errors import GradeError
 from grader.feedback.counterexample import PASTEABLE, call_of
+from grader.feedback.explain import call_count
 from grader.files import write_new
 from grader.literals import literal
 from grader.reports import terminal
 from grader.reports.text import printable
+from grader.sandbox import limits
 from grader.suite import Suite
-from grader.values import unpack
+from grader.values import MAX_DEPTH, unpack
 
 
 def handout(suite: Suite, *, with_starter: bool) -> str:
-    """Markdown: the statement, the rules and the public cases."""
+    """Markdown: the statement, the rules, the public cases and the limits."""
     parts = [f"# {suite.id}: {suite.title}", suite.statement.strip()]
     if forbid := suite.brief.forbid:
         parts.append("Not allowed: " + ", ".join(f"`{name}`" for name in forbid) + ".")
@@ -30,13 +32,32 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
         expected = unpack(case.test.expected)
         expected = tuple(expected) if len(suite.outputs) > 1 and isinstance(expected, list) else expected
         answer = literal(expected, decimals=suite.decimals, most=PASTEABLE)
-        note = " (or any other valid answer)" * suite.has_checker
+        note = " (or any other valid answer)" if suite.has_checker else ""
         examples.append(f"# {case.name}\n>>> {call_of(suite.brief, arguments)}\n{answer}{note}")
     if examples:
         parts += ["## Examples", _python("\n\n".join(examples))]
+    parts += ["## Limits", _limits(suite)]
     if with_starter:
         parts += ["## Starter", _python(suite.brief.starter)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _limits(suite: Suite) -> str:
+    """Every limit that can cost marks, as a list."""
+    own, calls = suite.brief.limits, call_count(suite)
+    counted = f"{calls:,} calls and any hidden cases" if suite.practice else f"{calls:,} calls"
+    lines = [
+        f"Time: {own.seconds:g} s for one call, and {own.total_seconds:g} s in all for your top-level code and "
+        f"{counted}, or about {min(own.seconds, own.total_seconds / max(calls, 1)):.2g} s each. Sleeping counts.",
+        f"Memory: {own.memory_mb} MB, with the libraries that you import.",
+        f"Threads: {limits.MAX_THREADS}. There are no other processes and no network.",
+        f"Files: {limits.MAX_FILE_BYTES >> 20} MB each, {limits.MAX_SCRATCH_BYTES >> 20} MB and "
+        f"{limits.MAX_SCRATCH_FILES:,} files in all, {limits.MAX_OPEN_FILES} open at once.",
+        f"An answer: {suite.brief.room:,} values, nested at most {MAX_DEPTH} deep.",
+        f"Once a call has run out of time, later ones get {own.seconds * limits.LATER_SHARE:.3g} s. After "
+        f"{limits.MAX_OVERRUNS} calls pass a limit or {limits.MAX_CRASHES} crash, the rest of that group are not run.",
+    ]
+    return "\n".join(f"- {line}" for line in lines)
 
 
 def _python(code: str) -> str:

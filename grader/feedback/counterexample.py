@@ -1,6 +1,5 @@
 """Finds the simplest failing input, and makes sure that it fails in a fresh worker."""
 
-from contextlib import suppress
 from itertools import takewhile
 
 from msgspec import Struct
@@ -13,6 +12,7 @@ from grader.literals import as_json, literal
 from grader.mismatch import is_faint
 from grader.oracle.client import Oracle
 from grader.result import Counterexample
+from grader.sandbox.host import HostFault, Unavailable
 from grader.sandbox.messages import Raised, Returned
 from grader.sandbox.runner import NOT_RUN, Runner
 from grader.suite import Brief, Suite, Test
@@ -54,12 +54,20 @@ class Finder:
             return self._stateful(simplest, outcomes)
         if again.reply == NOT_RUN or again.timed_out:
             return Found(simplest)
-        if self.oracle and again.answered and not again.test.by_hand:
-            with suppress(GradeError):  # a larger counterexample is still one
-                shrunk = self.oracle.shrink(again.test, self._ask)
-                if shrunk.test != again.test and not (small := self._fresh(shrunk.test)).passed and small.answered:
-                    return Found(small, shrunk.traits)
-        return Found(again)
+        return self._shrunk(again) or Found(again)
+
+    def _shrunk(self, failure: Outcome) -> Found | None:
+        if not self.oracle or not failure.answered or failure.test.by_hand:
+            return None
+        try:
+            shrunk = self.oracle.shrink(failure.test, self._ask)
+            if shrunk.test != failure.test and not (small := self._fresh(shrunk.test)).passed and small.answered:
+                return Found(small, shrunk.traits)
+        except (HostFault, Unavailable):
+            raise
+        except GradeError:  # the oracle failed, and a larger counterexample is still one
+            pass
+        return None
 
     def _fresh(self, *tests: Test) -> Outcome:
         reply = self.runner.run_fresh([test.arguments for test in tests])

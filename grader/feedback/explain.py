@@ -1,15 +1,22 @@
 """Puts a worker's replies in the student's own terms: their files, cells and lines."""
 
+import errno
+
 from grader.judge import Outcome
 from grader.mismatch import mismatch
 from grader.result import Location
-from grader.sandbox.channel import Stopped
+from grader.sandbox import limits
 from grader.sandbox.messages import Oversized, Raised, Returned, Skipped, Spot
+from grader.sandbox.stops import StopKind, Stopped
 from grader.submissions.submission import Submission
 from grader.suite import Suite
 from grader.values import Raises, unpack
 
 MAX_NOTES = 4
+_FILE_LIMITS = {
+    errno.EFBIG: f"{limits.MAX_FILE_BYTES >> 20} MB a file",
+    errno.EMFILE: f"{limits.MAX_OPEN_FILES} open files",
+}
 _LONE = "A lone file is graded without its neighbours. If it needs yours, grade their folder with --one-student."
 _NEEDS_NEIGHBOUR = ("ModuleNotFoundError", "FileNotFoundError")
 # So often imported that they are surely not a student's own modules.
@@ -37,6 +44,8 @@ class Explainer:
     def reason(self, outcome: Outcome) -> str:
         """Why a visible test failed."""
         match reply := outcome.reply:
+            case Stopped(StopKind.TOTAL_TIME):
+                return self._out_of_total_time(reply)
             case Stopped():
                 return reply.reason + "".join(f" at {place}" for place in self.traceback(outcome)[-1:])
             case Oversized():
@@ -51,7 +60,9 @@ class Explainer:
         kind, expected = reply.kinds[0], unpack(outcome.test.expected)
         text = f"raises {kind}: {reply.message}".removesuffix(": ")
         if "MemoryError" in reply.kinds:
-            text = f"ran out of memory (the limit is {self.suite.brief.limits.memory_mb} MB)"
+            text = self._out_of_memory()
+        elif reply.errno in _FILE_LIMITS:
+            text += f" (the limit is {_FILE_LIMITS[reply.errno]})"
         elif kind == "SystemExit":
             text = "calls exit() instead of returning"
         if isinstance(expected, Raises):
@@ -75,9 +86,27 @@ class Explainer:
             notes.append(_LONE)
         return notes
 
+    def hidden_reason(self, outcome: Outcome) -> str:
+        """Fixed words only: anything that student code wrote could carry the hidden values."""
+        match reply := outcome.reply:
+            case Stopped(StopKind.TOTAL_TIME):
+                return self._out_of_total_time(reply)
+            case Stopped(StopKind.TIME):
+                return "ran out of time"
+            case Stopped(StopKind.MEMORY):
+                return self._out_of_memory()
+            case Stopped():
+                return "did not finish"
+            case Raised():
+                return self._out_of_memory() if "MemoryError" in reply.kinds else "raises an exception"
+        return "wrong answer"
 
-def hidden_reason(outcome: Outcome) -> str:
-    """Fixed words only: anything that student code wrote could carry the hidden values."""
-    if isinstance(outcome.reply, Stopped):
-        return "ran out of time" if outcome.timed_out else "did not finish"
-    return "raises an exception" if isinstance(outcome.reply, Raised) else "wrong answer"
+    def _out_of_memory(self) -> str:
+        return f"ran out of memory (the limit is {self.suite.brief.limits.memory_mb} MB)"
+
+    def _out_of_total_time(self, stopped: Stopped) -> str:
+        return f"{stopped.reason} (there are {call_count(self.suite):,} calls)"
+
+
+def call_count(suite: Suite) -> int:
+    return len(suite.public) + len(suite.generated) + len(suite.hidden)

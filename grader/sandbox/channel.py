@@ -2,31 +2,23 @@
 
 import os
 import re
-import signal
 import time
-from contextlib import suppress
 
-from msgspec import MsgspecError, Struct, msgpack
+from msgspec import MsgspecError, msgpack
 
 from grader.framing import HEADER, frame, length
-from grader.sandbox import messages
-from grader.sandbox.host import Process
-from grader.sandbox.meter import Meter
+from grader.sandbox import messages, signals
+from grader.sandbox.control import Ended
+from grader.sandbox.host import HostFault, Worker
+from grader.sandbox.stops import StopKind, Stopped
 from grader.suite import Brief
 
 TICK = 0.025
 # Waking for each reply would cost more than most calls do, so while many are due we let some gather.
 FEW, GATHER = 15, 0.0007
+# How long a worker has to write its stack after a time-out, and to end after a crash.
+STACK_SECONDS, CRASH_SECONDS = 0.25, 2
 _decode = msgpack.Decoder(messages.Reply).decode
-
-
-class Stopped(Struct, frozen=True):
-    """A call that ended with no reply."""
-
-    reason: str
-    timed_out: bool = False
-    # The main thread's stack, innermost first.
-    frames: list[messages.Spot] = []
 
 
 def decode(data: bytes | bytearray) -> messages.Reply | None:
@@ -37,83 +29,126 @@ def decode(data: bytes | bytearray) -> messages.Reply | None:
 
 
 class Channel:
-    def __init__(self, process: Process, brief: Brief) -> None:
-        self.process = process
-        self.meter = Meter(process.pid, process.scratch, brief.limits.memory_mb)
+    def __init__(self, worker: Worker, brief: Brief) -> None:
+        self.worker, self.meter, self.brief = worker, worker.meter, brief
         self.largest = 12 * brief.room + 100_000
-        self.open = True
+        self.ended: Ended | None = None
         self._buffer = bytearray()
         self._next_tick = time.monotonic() + TICK
-        self._quiet = self._has_replied = False
+        self._quiet = self._has_replied = self._hung_up = self._closed = False
 
     def send(self, message: messages.Message) -> None:
         self._has_replied = False
-        self.process.send(frame(msgpack.encode(message)))
+        self.worker.send(frame(msgpack.encode(message)))
 
     def receive(self, seconds: float, *, more_to_come: int = 0) -> messages.Reply | Stopped:
-        """The next reply. After `Stopped`, the worker is gone."""
-        buffer, started = self._buffer, None
-        while True:
-            if len(buffer) >= HEADER:
-                end = HEADER + length(buffer[:HEADER])
-                if end > self.largest:
-                    return self.broken()
-                if len(buffer) >= end:
-                    reply = decode(buffer[HEADER:end])
-                    del buffer[:end]
-                    return self.broken() if reply is None else reply
+        """The next reply. After `Stopped`, the worker is gone. Raises HostFault if it was ended from outside."""
+        started = None
+        while (reply := self._take_reply()) is None:
             if (wait := self._next_tick - time.monotonic()) <= 0:
                 self.meter.read(quiet=self._quiet, most=TICK)
                 self._next_tick, self._quiet = time.monotonic() + TICK, True
                 started = self.meter.seconds if started is None else started
-                if self.meter.excess:
-                    self.close()
-                    return Stopped(self.meter.excess)
-                if self.meter.seconds - started >= seconds:
-                    return self._time_out(seconds)
-            if more_to_come > FEW and not buffer and self._has_replied:
+                if stopped := self._check(seconds, used=self.meter.seconds - started):
+                    return stopped
+            elif self._hung_up:
+                if self.worker.has_ended():
+                    return self._died()
                 time.sleep(GATHER)
-            data = self.process.receive(max(wait, 0))
-            if data == b"":
-                return self._died()
-            if data:
-                buffer += data
-                self._quiet, self._has_replied = False, True
+            else:
+                if more_to_come > FEW and not self._buffer and self._has_replied:
+                    time.sleep(GATHER)
+                self._read(wait)
+        return reply
 
-    def _time_out(self, seconds: float) -> Stopped:
-        with suppress(OSError):
-            os.kill(self.process.pid, signal.SIGTERM)
-        frames = self._stack()
+    def _take_reply(self) -> messages.Reply | Stopped | None:
+        buffer = self._buffer
+        if len(buffer) < HEADER:
+            return None
+        end = HEADER + length(buffer[:HEADER])
+        if end > self.largest:
+            return self.broken()
+        if len(buffer) < end:
+            return None
+        reply = decode(buffer[HEADER:end])
+        del buffer[:end]
+        return reply or self.broken()
+
+    def _read(self, seconds: float) -> bool:
+        """Whether anything came."""
+        data = self.worker.receive(seconds)
+        self._hung_up = data == b""
+        if data:
+            self._buffer += data
+            self._quiet, self._has_replied = False, True
+        return bool(data)
+
+    def _check(self, seconds: float, *, used: float) -> Stopped | None:
+        """Stops a worker that has passed a limit."""
+        if excess := self.meter.excess:
+            self.close()
+            return Stopped(excess, self.brief.limits.memory_mb if excess is StopKind.MEMORY else 0)
+        # If we were held up ourselves, the reply may be waiting and the time may belong to later calls.
+        if used < seconds or self._has_reply_waiting():
+            return None
+        if self.worker.has_ended():  # a child of its own has kept the stream open
+            return self._died()
+        self.worker.ask_for_stack()
+        frames = self._stack(STACK_SECONDS)
         self.close()
-        return Stopped(f"ran out of time ({seconds:.3g} s)", timed_out=True, frames=frames)
+        return Stopped(StopKind.TIME, seconds, frames)
+
+    def _has_reply_waiting(self) -> bool:
+        while len(self._buffer) < self.largest and self._read(0):
+            pass
+        return len(self._buffer) >= min(self.largest, HEADER + length(self._buffer[:HEADER]))
 
     def broken(self) -> Stopped:
         """What came is not a reply: it is a crash's stack, or the student's own bytes."""
         if b"Fatal Python error" in self._buffer[:200] or b"fatal exception" in self._buffer[:200]:
-            return self._died()
+            deadline = time.monotonic() + CRASH_SECONDS
+            self._read_to_end(CRASH_SECONDS)
+            while not self.worker.has_ended() and time.monotonic() < deadline:
+                time.sleep(GATHER)
+            if self.worker.has_ended():
+                return self._died()
         self.close()
-        return Stopped("wrote to the grader's own channel")
+        return Stopped(StopKind.GARBLED)
 
     def _died(self) -> Stopped:
-        frames = self._stack()
-        status = self.close()
+        """For a worker that ended without our doing."""
+        frames = self._stack(STACK_SECONDS)
+        self.close()
+        assert self.ended
+        status = self.ended.status
         if status >= 0:
-            return Stopped(f"ended Python with exit status {status}", frames=frames)
-        return Stopped(f"crashed Python ({signal.strsignal(-status)})", frames=frames)
+            return Stopped(StopKind.EXIT, status, frames)
+        if -status not in signals.OWN:
+            raise killed_by(-status)
+        return Stopped(StopKind.CRASH, -status, frames)
 
-    def _stack(self) -> list[messages.Spot]:
-        deadline = time.monotonic() + 0.25
-        while time.monotonic() < deadline and len(self._buffer) < self.largest:
-            if (data := self.process.receive(TICK)) == b"":
-                break
-            self._buffer += data or b""
+    def _read_to_end(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while not self._hung_up and time.monotonic() < deadline and len(self._buffer) < self.largest:
+            self._read(TICK)
+
+    def _stack(self, seconds: float) -> list[messages.Spot]:
+        self._read_to_end(seconds)
         text = self._buffer[-100_000:].decode("latin-1").rpartition("most recent call first")[2]
-        home = self.process.scratch + os.sep
+        home = self.worker.scratch + os.sep
         return [
             (name.removeprefix(home), int(line))
             for name, line in re.findall(r'File "(.{1,500}?)", line (\d{1,8})', text)
         ]
 
-    def close(self) -> int:
-        was_open, self.open = self.open, False
-        return self.process.stop() if was_open else 0
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self.ended = self.worker.stop()
+
+
+def killed_by(number: int) -> HostFault:
+    return HostFault(
+        f"the worker was ended from outside ({signals.name_of(number)}), "
+        "as when the computer runs out of memory or limits CPU time"
+    )

@@ -9,7 +9,9 @@ from functools import cache
 from grader.sandbox import libc
 
 _SYSTEM: tuple[str, ...] = ("/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib", "/lib64", "/usr/share/zoneinfo")
-_SYSTEM += ("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/null")
+_SYSTEM += ("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/dev/urandom", "/dev/null")
+# A worker's list of its own loaded libraries, which scikit-learn reads.
+OWN_MAPS = "/proc/self/maps"
 
 _CREATE, _ADD_RULE, _RESTRICT = 444, 445, 446
 _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE, _MAKE, _REFER, _TRUNCATE = (2, 4, 8, 16 | 32, 128 | 256, 1 << 13, 1 << 14)
@@ -59,19 +61,26 @@ def landlock_rules(version: int, readable: Readable, scratch: str) -> int:
     whole, listed = readable
     handled = (1 << {1: 13, 2: 14}.get(version, 15)) - 1
     rules = libc.call("syscall", _CREATE, struct.pack("Q", handled), 8, 0)
-    grants = [(path, _READ_FILE | _READ_DIR * os.path.isdir(path)) for path in whole]
+    grants = [(path, _READ_FILE | _READ_DIR if os.path.isdir(path) else _READ_FILE) for path in whole]
     grants += [(path, _READ_DIR) for path in listed]
     grants += [("/dev/null", _WRITE_FILE | _TRUNCATE)]
     grants += [(scratch, _READ_FILE | _READ_DIR | _WRITE_FILE | _REMOVE | _MAKE | _REFER | _TRUNCATE)]
     for path, rights in grants:
-        with suppress(FileNotFoundError, PermissionError):
-            descriptor = os.open(path, os.O_PATH)
-            libc.call("syscall", _ADD_RULE, rules, 1, struct.pack("=Qi", rights & handled, descriptor), 0)
-            os.close(descriptor)
+        _grant(rules, path, rights & handled)
     return rules
 
 
+def _grant(rules: int, path: str, rights: int) -> None:
+    try:
+        descriptor = os.open(path, os.O_PATH)
+    except (FileNotFoundError, PermissionError):
+        return
+    libc.call("syscall", _ADD_RULE, rules, 1, struct.pack("=Qi", rights, descriptor), 0)
+    os.close(descriptor)
+
+
 def restrict(rules: int) -> None:
+    _grant(rules, OWN_MAPS, _READ_FILE)
     libc.call("syscall", _RESTRICT, rules, 0)
     os.close(rules)
 
@@ -90,6 +99,8 @@ def become_unprivileged(whole: list[str], scratch: str, empty_folder: str) -> No
         os.umask(0o022)
         for path in [*sorted(whole), scratch]:
             _bind(path, empty_folder + path, writable=path == scratch)
+        with suppress(OSError):  # not every kernel can mount a file of /proc, and few programs need it
+            _bind(OWN_MAPS, empty_folder + OWN_MAPS, writable=False)
         os.chroot(empty_folder)
     os.setgroups([])
     os.setgid(user)

@@ -1,22 +1,31 @@
-"""Where workers come from: a fork server that confines them, or plain interpreters that nothing confines.
+"""A host spawns workers, and each worker it gives can be metered and stopped. `hosts/` has one file for each kind.
 
-This module is imported first and kept light, so that the server can load NumPy while we load the rest.
+This module is imported first and kept light, so that a fork server can load NumPy while we load the rest.
 """
 
+import errno
 import os
-import select
-import socket
-import subprocess
-import sys
+from abc import ABC, abstractmethod
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import TYPE_CHECKING
 
 from grader.errors import GradeError
-from grader.launch import launch
+from grader.sandbox import signals
+
+if TYPE_CHECKING:
+    from grader.sandbox.control import Ended, Spawn
+    from grader.sandbox.meter import Meter
+
+# The errors with which a system says that it has run short of something.
+SHORTAGE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM, errno.EAGAIN, errno.EMFILE, errno.ENFILE)
 
 
 class Unavailable(GradeError):
     """Nothing can be graded, so the whole run stops."""
+
+
+class HostFault(GradeError):
+    """The computer, not the student's code, spoilt an attempt at grading."""
 
 
 def unavailable(reason: str) -> Unavailable:
@@ -26,114 +35,71 @@ def unavailable(reason: str) -> Unavailable:
     )
 
 
-class Process(Protocol):
+class Worker(ABC):
+    """A running worker, as its host presents it."""
+
     pid: int
     scratch: str
+    meter: "Meter"
 
+    @abstractmethod
     def send(self, data: bytes) -> None:
         """Never waits for the worker to read."""
 
+    @abstractmethod
     def receive(self, seconds: float) -> bytes | None:
         """Some bytes; none at the end of the stream; or None if nothing came in time."""
 
-    def stop(self) -> int:
-        """Ends the worker, removes its folder and gives its exit status."""
+    @abstractmethod
+    def has_ended(self) -> bool: ...
+
+    @abstractmethod
+    def stop(self) -> "Ended":
+        """Ends the worker and removes its folder."""
+
+    def ask_for_stack(self) -> None:
+        """Has the worker write its stack and end, where the system allows."""
+        if signals.SHOW_STACK:
+            with suppress(OSError):
+                os.kill(self.pid, signals.SHOW_STACK)
 
 
 class Host:
-    """Runs one worker at a time."""
+    """Runs one worker at a time. `Host(confined=...)` gives the kind that suits."""
+
+    def __new__(cls, *, confined: bool) -> "Host":
+        if confined:
+            from grader.sandbox.hosts.forking import ForkingHost
+
+            return object.__new__(ForkingHost)
+        from grader.sandbox.hosts.unconfined import UnconfinedHost
+
+        return object.__new__(UnconfinedHost)
 
     def __init__(self, *, confined: bool) -> None:
         self.confined = confined
-        self._server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        chosen = os.environ.get("TMPDIR", "")
+        # The folder in which scratch folders are made.
+        self.temporary = os.path.realpath(chosen if os.path.isdir(chosen) else _usual_temporary_folder())
+
+    def new_home(self) -> str:
+        """A path for the folder that will hold the scratch folders."""
+        return os.path.join(self.temporary, f"grade-{os.urandom(8).hex()}")
 
     def warm_up(self) -> None:
-        if self.confined and sys.platform == "linux" and not self._server:
-            ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            temporary = os.environ.get("TMPDIR", "")
-            environment = {"TMPDIR": temporary if os.path.isdir(temporary) else "/tmp"}
-            with theirs:
-                nowhere = subprocess.DEVNULL
-                server = launch(
-                    "grader.sandbox.server", environment=environment, stdin=theirs, stdout=nowhere, stderr=nowhere
-                )
-            self._server = server, ours
+        """Starts whatever is slow to start, without waiting for it."""
 
-    def spawn(self, files: list[str], folders: list[str], memory_mb: int) -> Process:
-        """A worker that cannot read the files or folders, which are real paths."""
-        if not self.confined:
-            from grader.sandbox.unconfined import Unconfined
-
-            return Unconfined()
-        if sys.platform != "linux":
-            raise unavailable("the sandbox needs Linux")
-        ours, theirs = socket.socketpair()
-        with theirs:
-            try:
-                request = (list(map(os.fsencode, files)), list(map(os.fsencode, folders)), memory_mb)
-                pid, scratch = self.ask(request, theirs.fileno())
-            except BaseException:
-                ours.close()
-                raise
-        return _Forked(self, ours, pid, os.fsdecode(scratch))
-
-    def ask(self, request: Any, *descriptors: int) -> Any:
-        from msgspec import msgpack
-
-        self.warm_up()
-        assert self._server
-        control, reply = self._server[1], b""
-        try:
-            with suppress(OSError):  # a server that has given up has left its reason behind
-                socket.send_fds(control, [msgpack.encode(request)], descriptors)
-            for _ in range(2):  # the first read reports, once, that our request went unread
-                with suppress(ConnectionResetError):
-                    reply = control.recv(1 << 16)
-                    break
-            answer = msgpack.decode(reply) if reply else "the sandbox's server ended"
-            if isinstance(answer, str):
-                raise unavailable(answer)
-        except BaseException:
-            self.close()
-            raise
-        return answer
+    def spawn(self, request: "Spawn") -> Worker:
+        """Raises HostFault if the computer cannot start one just now, and Unavailable if it never can."""
+        raise NotImplementedError
 
     def close(self) -> None:
-        """The server then ends its worker, if it has one, and removes its folder."""
-        server, self._server = self._server, None
-        if server:
-            server[1].close()
-            server[0].wait()
+        """Leaves no process or folder. The host can be used again."""
 
 
-class _Forked:
-    def __init__(self, host: Host, channel: socket.socket, pid: int, scratch: str) -> None:
-        self.host, self.channel, self.pid, self.scratch = host, channel, pid, scratch
-        self.unsent = memoryview(b"")
-        self.events = select.poll()
-        channel.setblocking(False)
+def _usual_temporary_folder() -> str:
+    if os.name == "posix" and os.access("/tmp", os.W_OK):
+        return "/tmp"
+    import tempfile  # slow to import
 
-    def send(self, data: bytes) -> None:
-        self.unsent = memoryview(bytes(self.unsent) + data if self.unsent else data)
-
-    def receive(self, seconds: float) -> bytes | None:
-        try:
-            if self.unsent:
-                with suppress(BlockingIOError):
-                    self.unsent = self.unsent[self.channel.send(self.unsent) :]
-        except OSError:
-            self.unsent = memoryview(b"")
-        self.events.register(self.channel, select.POLLIN | select.POLLOUT * bool(self.unsent))
-        self.events.poll(seconds * 1000)
-        try:
-            return self.channel.recv(1 << 18)
-        except BlockingIOError:
-            return None
-        except OSError:
-            return b""
-
-    def stop(self) -> int:
-        try:
-            return self.host.ask(None)  # type: ignore[no-any-return]
-        finally:
-            self.channel.close()
+    return tempfile.gettempdir()

@@ -8,6 +8,8 @@ from grader.suite import Brief
 
 MAX_TEXT = 2000
 MAX_FRAMES = 8
+# Unpacking an input of more bytes than this, or packing where an answer may have more values, is timed apart.
+LARGE = 100_000
 Text = Annotated[str, Meta(max_length=2 * MAX_TEXT)]
 # A file's name as the worker knows it, and a line.
 Spot = tuple[Text, Annotated[int, Meta(ge=0, le=10**8)]]
@@ -63,9 +65,19 @@ class Ready(Message, frozen=True):
     spot: Spot | None
 
 
+class Unpacked(Message, frozen=True):
+    """A large input is ready, and the call begins."""
+
+
+class Packing(Message, frozen=True):
+    """The call has returned what may be a large answer."""
+
+
 class Returned(Message, frozen=True):
     value: bytes
     printed: Text
+    # The CPU seconds that went on reading and unpacking the input and packing the answer.
+    overhead: Annotated[float, Meta(ge=0)] = 0
 
 
 class Raised(Message, frozen=True):
@@ -75,10 +87,12 @@ class Raised(Message, frozen=True):
     printed: Text
     # The failed top-level line that should have defined a missing name.
     cause: Spot | None
+    errno: int | None = None
+    overhead: Annotated[float, Meta(ge=0)] = 0
 
 
 class Oversized(Message, frozen=True):
     reason: Text
 
 
-Reply = Unconfined | Rejected | Parsed | Step | Skipped | Ready | Returned | Raised | Oversized
+Reply = Unconfined | Rejected | Parsed | Step | Skipped | Ready | Unpacked | Packing | Returned | Raised | Oversized

@@ -2,14 +2,45 @@
 
 import os
 import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
-MAX_THREADS = 256
-MAX_SCRATCH_BYTES = 256 * 2**20
-MAX_SCRATCH_FILES = 20_000
-# What the interpreter and NumPy hold before student code runs.
-BASE_MEMORY_MB = 100
+from grader.sandbox import limits
+from grader.sandbox.host import SHORTAGE_ERRORS, HostFault
+from grader.sandbox.shortage import disk_is_short
+from grader.sandbox.stops import StopKind
+
 # One second of a worker's time for so many on the wall, however starved it seems to be.
 WALL_FACTOR = 100
+# How long a process may stay suspended before we give it up.
+SUSPENDED_SECONDS = 3
+
+
+class Status(NamedTuple):
+    """What Linux says of a process or thread."""
+
+    state: bytes
+    cpu_seconds: float
+    threads: int
+    resident_bytes: int
+
+    @property
+    def suspended(self) -> bool:
+        return self.state in b"Tt"
+
+
+def status_of(pid: int | str) -> Status | None:
+    """None if it has gone, or this is not Linux."""
+    try:
+        with open(f"/proc/{pid}/stat", "rb") as file:
+            fields = file.read().rpartition(b") ")[2].split()
+    except OSError as error:
+        if error.errno in SHORTAGE_ERRORS:
+            raise
+        return None
+    cpu_seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return Status(fields[0], cpu_seconds, int(fields[17]), int(fields[21]) * os.sysconf("SC_PAGE_SIZE"))
 
 
 class Meter:
@@ -17,54 +48,77 @@ class Meter:
         self.pid, self.scratch, self.memory_mb = pid, scratch, memory_mb
         self.seconds = 0.0
         # What the worker has used too much of, if anything.
-        self.excess = ""
-        self._cpu, self._read_at = 0.0, time.monotonic()
+        self.excess: StopKind | None = None
+        self.disk_was_short = False
+        self._cpu = self._suspended_for = 0.0
+        self._read_at = time.monotonic()
 
     def read(self, *, quiet: bool, most: float) -> None:
         """`quiet` says that the worker has sent nothing since the last reading, `most` seconds ago by plan."""
         now = time.monotonic()
         wall, self._read_at = now - self._read_at, now
-        try:
-            with open(f"/proc/{self.pid}/stat", "rb") as file:
-                fields = file.read().rpartition(b") ")[2].split()
-        except OSError:  # not Linux
+        status = status_of(self.pid)
+        if status is None:
             self.seconds += wall
             return
-        cpu = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-        used, self._cpu = cpu - self._cpu, cpu
-        asleep = quiet and fields[0] not in b"RD" and not self._has_running_thread(int(fields[17]))
-        self.seconds += max(used, min(wall, 2 * most) * asleep, min(wall, 10) / WALL_FACTOR)
-        if int(fields[21]) * os.sysconf("SC_PAGE_SIZE") > (self.memory_mb + BASE_MEMORY_MB) * 2**20:
-            self.excess = f"used more than {self.memory_mb} MB of memory"
-        elif int(fields[17]) > MAX_THREADS:
-            self.excess = f"started more than {MAX_THREADS} threads"
-        elif not self._scratch_fits():
-            self.excess = f"wrote more than {MAX_SCRATCH_BYTES >> 20} MB or {MAX_SCRATCH_FILES:,} files"
+        used, self._cpu = status.cpu_seconds - self._cpu, status.cpu_seconds
+        waited = min(wall, 2 * most)
+        if status.suspended and quiet and not used:
+            self._suspended_for += waited
+            if self._suspended_for > SUSPENDED_SECONDS:
+                raise HostFault("the worker was suspended from outside")
+            return
+        self._suspended_for = 0
+        slept = waited if quiet and self._is_asleep(status) else 0
+        self.seconds += max(used, slept, min(wall, 10) / WALL_FACTOR)
+        self.excess = self._excess(status)
 
-    def _has_running_thread(self, threads: int) -> bool:
-        if not 1 < threads <= MAX_THREADS:
+    def _is_asleep(self, status: Status) -> bool:
+        if status.state in b"RDTt":
             return False
+        if not 1 < status.threads <= limits.MAX_THREADS + 1:
+            return True
         try:
-            for thread in os.listdir(f"/proc/{self.pid}/task"):
-                with open(f"/proc/{self.pid}/task/{thread}/stat", "rb") as file:
-                    if file.read().rpartition(b") ")[2][:1] == b"R":
-                        return True
+            threads = os.listdir(f"/proc/{self.pid}/task")
         except OSError:
-            return True  # one has just ended
-        return False
+            return False
+        statuses = (status_of(f"{self.pid}/task/{thread}") for thread in threads)
+        return all(each and each.state not in b"Rt" for each in statuses)
+
+    def _excess(self, status: Status) -> StopKind | None:
+        if status.resident_bytes > (self.memory_mb + limits.BASE_MEMORY_MB) * 2**20:
+            return StopKind.MEMORY
+        if status.threads > limits.MAX_THREADS + 1:
+            return StopKind.THREADS
+        return None if self._scratch_fits() else StopKind.DISK
 
     def _scratch_fits(self) -> bool:
-        folders, size, count = [self.scratch], 0, 0
-        while folders:
-            try:
-                with os.scandir(folders.pop()) as entries:
-                    for entry in entries:
-                        size, count = size + entry.stat(follow_symlinks=False).st_size, count + 1
-                        if size > MAX_SCRATCH_BYTES or count > MAX_SCRATCH_FILES:
-                            return False
-                        folders += [entry.path] * entry.is_dir(follow_symlinks=False)
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError:  # a folder made unreadable, or nested past all reason
-                return False
+        size = count = 0
+        try:
+            for file_size in self._file_sizes():
+                size, count = size + file_size, count + 1
+                if size > limits.MAX_SCRATCH_BYTES or count > limits.MAX_SCRATCH_FILES:
+                    return False
+        except OSError as error:
+            if error.errno in SHORTAGE_ERRORS:
+                raise
+            return False  # a folder made unreadable, or nested past all reason
+        with suppress(FileNotFoundError):
+            self.disk_was_short |= disk_is_short(self.scratch, used_bytes=size, used_files=count)
         return True
+
+    def _file_sizes(self) -> Iterator[int]:
+        folders = [self.scratch]
+        while folders:
+            with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    yield entry.stat(follow_symlinks=False).st_size
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+        # A temporary file has no name, but takes room for as long as it is open.
+        nameless = {}
+        with suppress(OSError), os.scandir(f"/proc/{self.pid}/fd") as descriptors:
+            for descriptor in descriptors:
+                if (file := descriptor.stat()).st_nlink == 0:
+                    nameless[file.st_ino] = file.st_size
+        yield from nameless.values()

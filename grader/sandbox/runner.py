@@ -1,41 +1,57 @@
 """Runs one submission on inputs, replacing each worker that is lost on the way."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from grader.errors import GradeError
 from grader.sandbox import messages
-from grader.sandbox.channel import Channel, Stopped
-from grader.sandbox.host import Host, unavailable
+from grader.sandbox.channel import Channel
+from grader.sandbox.control import Spawn
+from grader.sandbox.evidence import Evidence, short_of
+from grader.sandbox.host import Host, HostFault, unavailable
+from grader.sandbox.limits import LATER_SHARE, MAX_CRASHES, MAX_OVERRUNS
 from grader.sandbox.messages import Oversized, Raised, Rejected, Returned, Skipped, Spot
+from grader.sandbox.stops import StopKind, Stopped
 from grader.submissions.submission import Submission
 from grader.suite import Brief
 
-# After a first time-out the verdict is settled, so later calls get less time, and only so many chances.
-LATER_SHARE = 1 / 8
-MAX_OVERRUNS = 6
-MAX_CRASHES = 30
 MAX_SKIPS = 8
 MAX_NOTES = 50
 # For starting Python and importing libraries, before any of the student's code.
 SET_UP_SECONDS = 30
+# Inputs are sent about so many bytes at a time, so that a worker never holds a whole large suite.
+BATCH_BYTES = 2**19
 
 Reply = Returned | Raised | Oversized | Stopped
-NOT_RUN = Stopped("was not run, after too many calls had crashed or passed a limit")
+NOT_RUN = Stopped(StopKind.TOO_MANY_STOPS)
+
+
+def _overhead_allowed(size: int) -> float:
+    """The most seconds that unpacking or packing so many bytes or values can honestly take."""
+    return 0.001 + 3e-6 * size
+
+
+def _batch(inputs: list[bytes], start: int) -> list[bytes]:
+    batch, size = [], 0
+    for arguments in islice(inputs, start, None):
+        batch.append(arguments)
+        if (size := size + len(arguments)) >= BATCH_BYTES:
+            break
+    return batch
 
 
 class Runner:
-    def __init__(
-        self, host: Host, submission: Submission, brief: Brief, secrets: list[str], folders: list[str]
-    ) -> None:
-        self.host, self.submission, self.brief = host, submission, brief
-        self.protected = secrets + submission.origins, folders
+    """Any method may raise HostFault, after which the attempt is void."""
+
+    def __init__(self, host: Host, request: Spawn, submission: Submission, brief: Brief) -> None:
+        self.host, self.request, self.submission, self.brief = host, request, submission, brief
+        self.evidence = Evidence(host.temporary, request.memory_mb)
         # From the first worker to load, which had seen no input.
         self.notes: list[Skipped] = []
         self.definition: Spot | None = None
-        self.timed_out = False
         self._skipped: dict[int, Skipped] = {}
         self._channel: Channel | None = None
-        self._loaded = self._slow_top_level = False
+        self._loaded = self._slow_top_level = self._timed_out = False
+        # The student's seconds in workers that have ended, less our own work in any worker.
         self._spent = 0.0
 
     def close(self) -> None:
@@ -44,6 +60,7 @@ class Runner:
         if channel:
             self._spent += channel.meter.seconds
             channel.close()
+            self.evidence.note_end(channel)
 
     def _time_left(self) -> float:
         running = self._channel.meter.seconds if self._channel else 0
@@ -56,11 +73,13 @@ class Runner:
             outcome, step, notes = self._try_loading()
             if not isinstance(outcome, Stopped):
                 break
+            self.evidence.note_failure(outcome)
             if len(self._skipped) >= MAX_SKIPS or step.index in self._skipped or self._time_left() <= 0:
                 outcome = Rejected(f"the top-level code {outcome.reason}", step.spot)
                 break
             self._skipped[step.index] = Skipped(outcome.reason, "statement", step.spot)
             self._slow_top_level |= outcome.timed_out and step.index >= 0
+        self.evidence.skipped_a_statement |= bool(notes or self._skipped)
         if not self._loaded:
             self.notes = [note for index, note in self._skipped.items() if index >= 0] + notes
             self.definition, self._loaded = outcome.spot, True
@@ -70,62 +89,107 @@ class Runner:
         return None
 
     def _try_loading(self) -> tuple[messages.Ready | Rejected | Stopped, messages.Step, list[Skipped]]:
-        submission, limits = self.submission, self.brief.limits
-        channel = self._channel = Channel(self.host.spawn(*self.protected, limits.memory_mb), self.brief)
+        """How loading ended, the last top-level statement that was begun, and those that failed."""
+        submission = self.submission
+        channel = self._channel = Channel(self.host.spawn(self.request), self.brief)
         channel.send(messages.Job(self.brief, submission.main, submission.cells, submission.files, list(self._skipped)))
         step, notes, seconds = messages.Step(-1, (submission.main, 0)), list[Skipped](), float(SET_UP_SECONDS)
-        match reply := channel.receive(seconds):
-            case messages.Unconfined(reason):
-                raise unavailable(reason)
-            case Rejected():
-                return reply, step, notes
-            case Stopped(reason):
-                raise GradeError(f"the worker {reason} before any of the submission had run")
+        if rejected := self._await_parsing(channel):
+            return rejected, step, notes
         # Each statement says at most two things, so a flood of forged messages ends here.
         for _ in range(100 + 2 * submission.code_size):
-            match reply := channel.receive(min(seconds, self._time_left())):
+            reply = channel.receive(seconds)
+            if step.index < 0:
+                channel.meter.seconds = 0  # importing libraries is not the student's time
+            match reply:
                 case messages.Step(index) if index > step.index:
-                    step, seconds = reply, limits.seconds * (LATER_SHARE if self._slow_top_level else 1)
+                    step, seconds = reply, min(self._seconds(hurried=self._slow_top_level), self._time_left())
                 case Skipped():
-                    notes += [reply] * (len(notes) < MAX_NOTES)
+                    if len(notes) < MAX_NOTES:
+                        notes.append(reply)
                 case messages.Ready() | Rejected() | Stopped():
                     return reply, step, notes
                 case _:
                     break
         return channel.broken(), step, notes
 
+    def _await_parsing(self, channel: Channel) -> Rejected | None:
+        """No student code has run yet, so what the worker says is true and what stops it is not the student's."""
+        match reply := channel.receive(SET_UP_SECONDS):
+            case messages.Unconfined(reason):
+                raise unavailable(reason)
+            case Rejected():
+                return reply
+            case Stopped():
+                causes = [str(short_of(resource)) for resource in self.evidence.shortages()[:1]]
+                raise HostFault("; ".join([f"the worker {reply.reason} before any of the submission had run", *causes]))
+        self.evidence.ran_student_code = True
+        return None
+
+    def _seconds(self, *, hurried: bool) -> float:
+        return self.brief.limits.seconds * (LATER_SHARE if hurried else 1)
+
     def run(self, inputs: list[bytes]) -> Iterator[Reply]:
         """A reply for each input. The worker is told of no input before this is called with it."""
         done = overruns = crashes = 0
-        while done < len(inputs):
-            spent = overruns >= MAX_OVERRUNS or crashes >= MAX_CRASHES or self._time_left() <= 0
-            if spent or (not self._channel and self.load()):
-                total = Stopped(
-                    f"was not run, as the {self.brief.limits.total_seconds:g} s for all calls had gone", True
-                )
-                yield from [total if self._time_left() <= 0 else NOT_RUN] * (len(inputs) - done)
-                return
-            channel = self._channel
-            assert channel
-            channel.send(messages.Calls(inputs[done:]))
-            seconds = self.brief.limits.seconds * (LATER_SHARE if self.timed_out else 1)
-            while done < len(inputs) and channel.open:
-                if self._time_left() <= 0:
-                    self.close()
-                    break
-                reply = channel.receive(seconds, more_to_come=len(inputs) - done)
-                if not isinstance(reply, Reply):
-                    reply = channel.broken()
+        while done < len(inputs) and overruns < MAX_OVERRUNS and crashes < MAX_CRASHES and self._has_worker():
+            for reply in self._run_batch(_batch(inputs, done)):
                 done += 1
-                # A call that filled memory may leave it full for the next.
-                if isinstance(reply, Stopped) or (isinstance(reply, Raised) and "MemoryError" in reply.kinds):
-                    self.close()
-                    self.timed_out |= isinstance(reply, Stopped) and reply.timed_out
-                    cheap = isinstance(reply, Stopped) and not reply.timed_out and not channel.meter.excess
-                    overruns, crashes = overruns + (not cheap), crashes + cheap
+                if isinstance(reply, Stopped) and not reply.passed_a_limit:
+                    crashes += 1
+                elif _ends_worker(reply):
+                    overruns += 1
                 yield reply
+        out_of_time = Stopped(StopKind.TOTAL_TIME, self.brief.limits.total_seconds)
+        for _ in range(done, len(inputs)):
+            yield out_of_time if self._time_left() <= 0 else NOT_RUN
+
+    def _has_worker(self) -> bool:
+        """Whether there is time left and a loaded worker, which is started if need be."""
+        return self._time_left() > 0 and (self._channel is not None or self.load() is None)
+
+    def _run_batch(self, batch: list[bytes]) -> Iterator[Reply]:
+        """Replies, until the batch is done or its worker is gone."""
+        channel = self._channel
+        assert channel
+        channel.send(messages.Calls(batch))
+        for index, arguments in enumerate(batch):
+            if self._time_left() <= 0:
+                self.close()
+                return
+            reply = self._call(channel, len(arguments), more_to_come=len(batch) - index)
+            if isinstance(reply, Stopped | Raised):
+                self.evidence.note_failure(reply)
+            if _ends_worker(reply):
+                self._timed_out |= isinstance(reply, Stopped) and reply.timed_out
+                self.close()
+                yield reply
+                return
+            yield reply
+
+    def _call(self, channel: Channel, size: int, *, more_to_come: int) -> Reply:
+        """The reply to an input of `size` bytes. Unpacking it and packing the answer are not the student's time."""
+        if size > messages.LARGE:
+            reply = channel.receive(1 + _overhead_allowed(size))
+            if not isinstance(reply, messages.Unpacked):
+                return reply if isinstance(reply, Stopped) else channel.broken()
+        reply = channel.receive(self._seconds(hurried=self._timed_out), more_to_come=more_to_come)
+        if isinstance(reply, messages.Packing) and self.brief.room > messages.LARGE:
+            reply = channel.receive(1 + _overhead_allowed(self.brief.room))
+        if isinstance(reply, Returned):
+            self._spent -= min(reply.overhead, _overhead_allowed(size + len(reply.value)))
+        elif isinstance(reply, Raised):
+            self._spent -= min(reply.overhead, _overhead_allowed(size))
+        elif not isinstance(reply, Oversized | Stopped):
+            return channel.broken()
+        return reply
 
     def run_fresh(self, inputs: list[bytes]) -> Reply:
         """The last reply of a new worker."""
         self.close()
         return list(self.run(inputs))[-1]
+
+
+def _ends_worker(reply: Reply) -> bool:
+    # A call that filled memory may leave it full for the next.
+    return isinstance(reply, Stopped) or (isinstance(reply, Raised) and "MemoryError" in reply.kinds)

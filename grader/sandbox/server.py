@@ -8,29 +8,42 @@ import gc
 import os
 import signal
 import socket
+import sys
 from contextlib import suppress
+from typing import NoReturn
 
 from msgspec import msgpack
 
 from grader.framing import frame
-from grader.sandbox import worker
+from grader.sandbox import folders, worker
 from grader.sandbox.confine import Confinement
+from grader.sandbox.control import Ended, Failed, Spawn, Spawned, decode_spawn, encode
+from grader.sandbox.host import SHORTAGE_ERRORS
 from grader.sandbox.messages import Unconfined
+
+# A service manager sends these to the grader and to us at once, which leaves only us to remove our folder.
+_POLITE_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 
 
 def main() -> None:
-    control = socket.socket(fileno=os.dup(0))
-    home = os.path.join(os.path.realpath(os.environ["TMPDIR"]), f"grade-{os.urandom(8).hex()}")
+    control, home, server = socket.socket(fileno=os.dup(0)), os.environ.pop("GRADE_HOME"), None
+    for number in _POLITE_SIGNALS:
+        signal.signal(number, lambda *_: sys.exit(1))
     try:
         os.mkdir(home)
         os.chmod(home, 0o711)
-        Server(control, home).serve()
+        server = Server(control, home)
+        server.serve()
     except OSError as error:
         with suppress(OSError):
-            control.send(msgpack.encode(ascii(str(error))[1:-1]))
+            control.send(encode(Failed(_in_ascii(error), lasting=not server and error.errno not in SHORTAGE_ERRORS)))
     finally:
-        _remove(home)
+        folders.remove(home)
     os._exit(0)
+
+
+def _in_ascii(error: OSError) -> str:
+    return ascii(str(error))[1:-1]
 
 
 class Server:
@@ -45,44 +58,71 @@ class Server:
             request, channels, _, _ = socket.recv_fds(self.control, 1 << 17, 1)
             if not request:
                 return
-            files, others, memory_mb = msgpack.decode(request)
             os.mkdir(self.scratch, 0o700)
-            with self.confinement.planned(list(map(os.fsdecode, files)), list(map(os.fsdecode, others)), memory_mb):
-                if not (pid := os.fork()):
-                    try:
-                        self._work(channels[0])
-                    finally:
-                        os._exit(1)
-            try:
-                os.close(channels[0])
-                self.control.send(msgpack.encode((pid, os.fsencode(self.scratch))))
-                self.control.recv(1)  # the word to end it, or the end of the grader
-            finally:
-                os.kill(pid, signal.SIGKILL)
-                status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            _remove(self.scratch)
-            self.control.send(msgpack.encode(status))
+            ended = self._run_worker(decode_spawn(request), channels[0])
+            folders.remove(self.scratch)
+            self.control.send(encode(ended))
 
-    def _work(self, channel: int) -> None:
-        self.control.close()
+    def _run_worker(self, request: Spawn, channel: int) -> Ended:
+        """Forks a worker, and ends it when the grader says `Stop` or goes."""
+        pid, is_traced = self._fork(request, channel)
+        ended = maps = None
+        try:
+            # Landlock's rule for this file holds only while the kernel remembers the file.
+            with suppress(OSError):
+                maps = os.open(f"/proc/{pid}/maps", os.O_PATH)
+            self.control.send(encode(Spawned(pid, os.fsencode(self.scratch))))
+            if is_traced:
+                from grader.sandbox.tracer import Tracer
+
+                ended = Tracer(pid, request.memory_mb, self.confinement.memory_bytes).follow(self.control)
+            self.control.recv(64)
+        finally:
+            if ended is None:
+                os.kill(pid, signal.SIGKILL)
+            if maps is not None:
+                os.close(maps)
+        return ended or Ended(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+
+    def _fork(self, request: Spawn, channel: int) -> tuple[int, bool]:
+        """The worker's id, and whether it is being traced."""
+        files, others = list(map(os.fsdecode, request.files)), list(map(os.fsdecode, request.folders))
+        # A worker that has changed its user may be out of reach, so one that is to be traced waits on this pipe.
+        gate = os.pipe() if request.traced else None
+        with self.confinement.planned(files, others, request.memory_mb):
+            if not (pid := os.fork()):
+                self._work(channel, gate)
+        os.close(channel)
+        if not gate:
+            return pid, False
+        from grader.sandbox.tracer import attach
+
+        is_traced = attach(pid)
+        for end in gate:
+            os.close(end)
+        return pid, is_traced
+
+    def _work(self, channel: int, gate: tuple[int, int] | None) -> NoReturn:
+        try:
+            self.control.close()
+            for number in _POLITE_SIGNALS:
+                signal.signal(number, signal.SIG_DFL)
+            if gate:
+                os.close(gate[1])
+                os.read(gate[0], 1)
+                os.close(gate[0])
+            if self._confine(channel):
+                with open(channel, "rb") as requests:
+                    worker.serve(requests, channel, self.output)
+        finally:
+            os._exit(1)
+
+    def _confine(self, channel: int) -> bool:
         try:
             self.confinement.apply()
             self.confinement.prove()
         except OSError as error:
-            os.write(channel, frame(msgpack.encode(Unconfined(ascii(str(error))[1:-1]))))
-            return
-        with open(channel, "rb") as requests:
-            worker.serve(requests, channel, self.output)
-
-
-def _remove(folder: str) -> None:
-    try:
-        for entry in os.scandir(folder):
-            (os.rmdir if entry.is_dir(follow_symlinks=False) else os.unlink)(entry)
-        os.rmdir(folder)
-    except FileNotFoundError:
-        pass
-    except OSError:
-        # Student code can nest folders too deep for shutil, and make them unreadable.
-        for command in (["chmod", "-R", "u+rwx", folder], ["rm", "-rf", folder]):
-            os.waitpid(os.posix_spawnp(command[0], command, {}), 0)
+            if error.errno not in SHORTAGE_ERRORS:
+                os.write(channel, frame(msgpack.encode(Unconfined(_in_ascii(error)))))
+            return False
+        return True

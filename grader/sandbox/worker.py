@@ -1,6 +1,7 @@
 """A worker's life: load one submission, then answer calls until it is ended."""
 
 import ast
+import errno
 import faulthandler
 import os
 import signal
@@ -8,6 +9,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from importlib.util import decode_source
+from time import process_time
 from typing import IO, Any
 
 import numpy
@@ -16,8 +18,9 @@ from msgspec import msgpack
 from grader.arrays import unpack_arguments
 from grader.calling import as_answer, caller
 from grader.framing import frame, read_frame
-from grader.sandbox import messages, parsing, rules
+from grader.sandbox import messages, parsing, rules, signals
 from grader.sandbox.capture import Capture
+from grader.sandbox.host import SHORTAGE_ERRORS
 from grader.sandbox.loader import Loader
 from grader.values import TooBig, clean, pack_answer
 
@@ -32,7 +35,7 @@ def prepare(scratch: str) -> Capture:
     for descriptor in range(3):
         os.dup2(nothing, descriptor)
     os.close(nothing)
-    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    os.environ.update(HOME=scratch, TMPDIR=scratch, USER="student", LOGNAME="student")
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
     # Libraries put off some of their own set-up until first use.
@@ -53,8 +56,10 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
 
     # On a crash or a time-out, the stack goes where a reply would have.
     faulthandler.enable(replies)
-    if hasattr(faulthandler, "register"):
-        faulthandler.register(signal.SIGTERM, replies, chain=True)
+    if signals.SHOW_STACK:
+        faulthandler.register(signals.SHOW_STACK, replies, chain=True)
+    # Otherwise an interruption from outside would pass for an exception of the student's.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     job = _decode_job(read_frame(requests))
     try:
         program = parsing.parse(job)
@@ -73,42 +78,73 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
     function = call_with(functions)
     output.take()
     send(messages.Ready(loader.place_of(job.brief.functions[0])))
+    calls = _Calls(function, loader, output, send)
     while request := read_frame(requests):
         for arguments in _decode_calls(request).inputs:
-            send(_call(function, unpack_arguments(arguments), loader, output))
+            send(calls.make(arguments))
     return None
 
 
-def _call(function: Callable[..., Any], arguments: list[Any], loader: Loader, output: Capture) -> messages.Message:
-    try:
-        return messages.Returned(pack_answer(function(*arguments), room=loader.job.brief.room), output.take())
-    except TooBig as error:
-        output.take()
-        return messages.Oversized(f"returns {error}")
-    except BaseException as error:
-        kinds = tuple(clean(kind[:100]) for kind in as_answer(error).kinds[: messages.MAX_FRAMES * 2])
-        return messages.Raised(kinds, loader.message(error), loader.frames(error), output.take(), loader.cause(error))
+class _Calls:
+    """Calls the student's function, keeping our own work apart from its time."""
+
+    def __init__(
+        self, function: Callable[..., Any], loader: Loader, output: Capture, send: Callable[[messages.Message], None]
+    ) -> None:
+        self.function, self.loader, self.output, self.send = function, loader, output, send
+        self.room = loader.job.brief.room
+        self.replied_at = process_time()
+
+    def make(self, packed: bytes) -> messages.Message:
+        loader, arguments = self.loader, unpack_arguments(packed)
+        if len(packed) > messages.LARGE:
+            self.send(messages.Unpacked())
+        overhead = process_time() - self.replied_at
+        try:
+            answer = self.function(*arguments)
+            returned_at = process_time()
+            if self.room > messages.LARGE:
+                self.send(messages.Packing())
+            value = pack_answer(answer, room=self.room)
+            del answer, arguments  # freeing them is our work too
+            self.replied_at = process_time()
+            return messages.Returned(value, self.output.take(), overhead + self.replied_at - returned_at)
+        except TooBig as error:
+            self.output.take()
+            self.replied_at = process_time()
+            return messages.Oversized(f"returns {error}")
+        except BaseException as error:
+            self.replied_at = process_time()
+            kinds = tuple(clean(kind[:100]) for kind in as_answer(error).kinds[: messages.MAX_FRAMES * 2])
+            text, frames, cause = loader.message(error), loader.frames(error), loader.cause(error)
+            number = error.errno if type(error) is OSError and error.errno in SHORTAGE_ERRORS else None
+            return messages.Raised(kinds, text, frames, self.output.take(), cause, number, overhead)
+
+
+def _refuse_signals_to_self() -> None:
+    """Does for plain Python what the sandbox's filter does, so that a student's own signal is not the host's."""
+    kill, raise_signal, own_pid = os.kill, signal.raise_signal, os.getpid()
+
+    def check(pid: int, number: int) -> None:
+        if pid in (0, own_pid, -own_pid) and number and number not in signals.OWN:
+            raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+
+    def checked_kill(pid: int, number: int, /) -> None:
+        check(pid, number)
+        kill(pid, number)
+
+    def checked_raise(number: int, /) -> None:
+        check(os.getpid(), number)
+        raise_signal(number)
+
+    os.kill, signal.raise_signal = checked_kill, checked_raise
 
 
 def main() -> None:
     """A worker with no sandbox, in an interpreter of its own."""
-    import threading
-
     given, replies = os.dup(0), os.dup(1)
     output = prepare(os.getcwd())
-    reading, writing = os.pipe()
-
-    def relay() -> None:
-        """Ends this process when the grader goes, even in the middle of an endless loop."""
-        with open(writing, "wb") as sink:
-            while data := os.read(given, 1 << 20):
-                sink.write(data)
-                sink.flush()
-            if hasattr(os, "killpg"):  # with any children that student code started
-                os.killpg(0, signal.SIGKILL)
-            os._exit(1)
-
-    threading.Thread(target=relay, daemon=True).start()
-    with open(reading, "rb") as requests:
+    _refuse_signals_to_self()
+    with open(given, "rb") as requests:
         serve(requests, replies, output)
     os._exit(0)
