@@ -34,6 +34,19 @@ def bound_names(node: ast.AST) -> Iterator[str]:
             yield from bound_names(child)
 
 
+def changed_names(node: ast.AST) -> Iterator[str]:
+    """The module's names whose methods a statement calls for their effect, as `TABLE.append(1)` does."""
+    match node:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))):
+            while isinstance(owner, ast.Subscript | ast.Attribute):
+                owner = owner.value
+            if isinstance(owner, ast.Name):
+                yield owner.id
+        case ast.stmt() | ast.ExceptHandler() if not isinstance(node, _SCOPES):
+            for child in ast.iter_child_nodes(node):
+                yield from changed_names(child)
+
+
 def used_names(statement: ast.stmt) -> set[str]:
     """The global names that a statement reads. The compiler knows which names are local."""
 
@@ -50,10 +63,13 @@ def used_names(statement: ast.stmt) -> set[str]:
 
 
 def needed(statements: list[ast.stmt], names: Iterable[str]) -> list[ast.stmt]:
-    """The statements that define the names and all that they use, in order."""
+    """The statements that define or fill the names and all that they use, in order."""
     last = {s.name: s for s in statements if isinstance(s, _SCOPES)}
     drafts = {s for s in statements if isinstance(s, _SCOPES) and s is not last[s.name]}
-    waiting = {s: set(bound_names(s)) for s in statements if s not in drafts and not is_main_guard(s)}
+    running = [s for s in statements if s not in drafts and not is_main_guard(s)]
+    # Calls such as `plt.plot(...)` use a library without changing it.
+    variables = {name for s in running if isinstance(s, ast.Assign | ast.AnnAssign) for name in bound_names(s)}
+    waiting = {s: {*bound_names(s), *variables.intersection(changed_names(s))} for s in running}
     wanted, chosen = set(names), set()
     while found := [statement for statement, bound in waiting.items() if bound & wanted]:
         for statement in found:

@@ -90,7 +90,7 @@ def _check_declaration(declared: Input, problem: Problem, known: list[str], line
             _check_expression(expression, known, line)
         if not expressions and float(declared.min) > float(declared.max):
             raise SpecError(line, f"min ({declared.min}) is above max ({declared.max}); give both")
-    hashable = (model.Integer, model.Real, model.Text, model.Choice, model.Boolean, model.Tuple)
+    hashable = (model.Integer, model.Count, model.Real, model.Text, model.Choice, model.Boolean, model.Tuple)
     if isinstance(declared, model.Dict) and not isinstance(declared.keys, hashable):
         raise SpecError(line, "a dict's keys must be numbers, strings, choices or tuples")
     if isinstance(declared, model.List) and declared.sorted and not isinstance(declared.of, (*hashable, model.List)):
