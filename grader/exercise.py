@@ -9,7 +9,6 @@ from msgspec import Struct, msgpack
 from grader import cache
 from grader import suite as suites
 from grader.errors import GradeError, nearest
-from grader.files import fingerprint
 from grader.oracle import messages
 from grader.oracle.client import Oracle
 from grader.suite import Suite
@@ -63,7 +62,7 @@ def load(path: Path, seed: int, *, practice: bool = False) -> Exercise:
     entry = cache.entry("suites", os.path.abspath(path), seed, practice)
     stored = cache.read(entry)
     built = msgpack.decode(stored, type=messages.Built) if stored else None
-    if built is None or any(fingerprint(name) != digest for name, digest in (built.sources | built.lookups).items()):
+    if built is None or any(dependency.has_changed() for dependency in built.dependencies):
         oracle = Oracle(path)
         try:
             built = oracle.ask(messages.Build(seed, practice))
@@ -71,8 +70,9 @@ def load(path: Path, seed: int, *, practice: bool = False) -> Exercise:
             oracle.close()
         assert built
         cache.write(entry, msgpack.encode(built))
-    secrets = list(map(os.path.realpath, built.sources))
-    return Exercise(*suites.loads(built.suite, name=str(entry)), path, built.sources, secrets, built.dropped)
+    sources = {each.path: each.digest for each in built.dependencies if each.kind == "source"}
+    secrets = list(map(os.path.realpath, sources))
+    return Exercise(*suites.loads(built.suite, name=str(entry)), path, sources, secrets, built.dropped)
 
 
 def portable(course: list[Exercise]) -> tuple[list[str], dict[str, bytes]]:

@@ -1,4 +1,3 @@
-import hashlib
 import os
 import threading
 from pathlib import Path
@@ -29,12 +28,3 @@ def write_new(path: Path, data: bytes) -> None:
     if os.path.lexists(path):
         raise GradeError(f"{path} already exists, and is left as it is; give another name")
     write_whole(path, data)
-
-
-def fingerprint(path: str) -> str:
-    """A hash of a file's contents or a folder's names; nothing if it cannot be read."""
-    try:
-        data = ascii(sorted(os.listdir(path))).encode() if os.path.isdir(path) else Path(path).read_bytes()
-    except OSError:
-        return ""
-    return hashlib.sha256(data).hexdigest()

@@ -19,6 +19,7 @@ from grader.exercise import Exercise
 from grader.grading import Grader
 from grader.judge import judge
 from grader.oracle import messages
+from grader.oracle.answers import IMPRECISE, UNSTABLE
 from grader.oracle.client import Oracle
 from grader.reports import terminal
 from grader.reports.text import located, one_line, points
@@ -29,12 +30,13 @@ from grader.spec.reader import Spec, read_spec
 from grader.submissions.submission import Submission, Unreadable, read_code
 
 SURVIVORS_SHOWN = 12
+_SIGNS = {"prompt": Text("?", "bold yellow"), "tie": Text("!", "bold yellow")}
 
 
 class Finding(Struct, frozen=True):
-    """A `fault` makes a problem not ready; a `prompt` is worth a look."""
+    """A `fault` makes a problem not ready; a `prompt` is worth a look; a `tie` is for the statement to settle."""
 
-    kind: Literal["fine", "prompt", "fault"]
+    kind: Literal["fine", "prompt", "tie", "fault"]
     text: str
 
 
@@ -85,9 +87,12 @@ class Checker:
             count < self.problem.generated.count
         )
         text += "; dropped: " + (", ".join(f"{times} {why}" for why, times in dropped.items()) or "none")
-        unstable = dropped.get("numerically unstable", 0) > count / 4
-        advice = ". If they are exact boundaries or ties that should be tested, mark the input `exact: true`"
-        return Finding("prompt", text + advice) if unstable else Finding("fine", text)
+        if dropped.get(UNSTABLE, 0) > count / 4:
+            advice = "If they are exact boundaries or ties that should be tested, mark the input `exact: true`"
+            return Finding("prompt", f"{text}. {advice}")
+        if dropped.get(IMPRECISE, 0) > count / 20:
+            return Finding("prompt", f"{text}. To test those too, give the reference a more accurate formula")
+        return Finding("fine", text)
 
     def _audit(self) -> Iterator[Finding]:
         # Another process with another hash seed, so that a dependence on the order of a set shows too.
@@ -99,6 +104,15 @@ class Checker:
             yield Finding("prompt", f"lines of {self.spec.reference.name} that never ran: {', '.join(map(str, lines))}")
         else:
             yield Finding("fine", "every line of the solution ran")
+        if audited.reload_error:
+            yield Finding("prompt", f"its rounding error and ties are not looked for, since {audited.reload_error}")
+        for tie in audited.ties:
+            yield Finding(
+                "tie",
+                f"line {tie.line}: {tie.choice}, and that choice is graded on {tie.tests} of the inputs, such as"
+                f"{tie.example}\nThe statement must settle this kink or tie. To allow either way, leave such inputs "
+                "out with a `precondition`, or accept both with a `checker`",
+            )
 
     def _as_submission(self, source: bytes) -> Submission:
         name = self.spec.reference.name
@@ -201,7 +215,7 @@ def check(specs: list[str], *, seed: int, jobs: int | None, sandbox: bool) -> in
     for path in paths:
         table = terminal.grid("", "")
         for finding in found[path]:
-            sign = Text("?", "bold yellow") if finding.kind == "prompt" else terminal.mark(finding.kind == "fine")
+            sign = _SIGNS.get(finding.kind) or terminal.mark(finding.kind == "fine")
             table.add_row(sign, terminal.prose(finding.text))
         verdict = (" NOT READY ", "bold reverse red") if path in unready else (" READY ", "bold reverse green")
         terminal.display([Text.assemble(verdict, (f" {one_line(str(path))}", "bold")), terminal.indented(table), ""])

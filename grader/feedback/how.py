@@ -13,7 +13,10 @@ from grader.values import is_number, leaves, shape
 # Failures needed before a pattern is believed.
 EVIDENCE = 5
 FLOAT32 = "holds float32 values, which keep only about 7 digits"
-IMPRECISE = "is very close but has lost precision, as with float32, early rounding or an added epsilon"
+IMPRECISE = (
+    "is very close but has lost precision to rounding error, as with float32, early rounding, an added epsilon or "
+    "the difference of two nearly equal numbers"
+)
 
 
 class Sample:

@@ -3,11 +3,18 @@
 from typing import Any
 
 from grader import compare
+from grader.arrays import unpack_arguments
 from grader.oracle import stability
 from grader.oracle.reference import Reference
+from grader.oracle.rounding_error import Band, widened
+from grader.oracle.solutions import other_solutions
 from grader.spec import domain, model
 from grader.suite import Test
 from grader.values import is_number, leaves, pack_answer, unpack
+
+UNSTABLE = "numerically unstable"
+IMPRECISE = "lost in the reference's rounding error"
+_CHANGE_IT = "; right programs could disagree on it. Change it, or add `exact: true` if it is an exact boundary"
 
 
 class Dropped(Exception):
@@ -19,18 +26,46 @@ class Dropped(Exception):
 
 
 def make_test(
-    reference: Reference, arguments: bytes, sizes: dict[str, int], answer: Any, *, exact: bool = False
+    reference: Reference, arguments: bytes, sizes: dict[str, int], answer: Any, case: model.NamedCase | None = None
 ) -> Test:
+    """Raises Dropped if right programs could disagree on the input."""
     if stability.overflows(reference, arguments):
         raise Dropped("too large for NumPy's integers")
-    try:
-        band = stability.band(reference, arguments, answer, exact=exact)
-    except compare.Unstable:
-        if not reference.checker:
-            advice = "; right programs could disagree on it. Change it, or add `exact: true` if it is an exact boundary"
-            raise Dropped("numerically unstable", advice) from None
-        band = compare.bounds([answer], reference.problem.decimals)  # the checker judges the other answers
+    band = compare.bounds([answer], reference.problem.decimals)
+    if not (case and case.exact):
+        try:
+            band = stability.band(reference, arguments, answer)
+        except compare.Unstable:
+            if not reference.checker:  # which would judge the other answers
+                raise Dropped(UNSTABLE, _CHANGE_IT) from None
+        band = _allowing_rounding_error(reference, arguments, answer, band, case)
     return Test(arguments, pack_answer(answer), pack_answer(band), sizes, *weigh(reference.problem, arguments))
+
+
+def _allowing_rounding_error(
+    reference: Reference, arguments: bytes, answer: Any, band: Band, case: model.NamedCase | None
+) -> Band:
+    """The band with room for the rounding error of the reference and of the spec's other solutions."""
+    is_settled = case is not None and not isinstance(case.answer, model.NoAnswer)
+    try:
+        band = widened(reference, reference.jittered, arguments, answer, band)
+    except compare.Unstable:
+        if not is_settled and not reference.checker:
+            raise Dropped(IMPRECISE, _CHANGE_IT) from None
+    for other in other_solutions(reference):
+        with reference.watched(arguments):
+            got = reference.run(other.plain, unpack_arguments(arguments))
+        reason = f"a matter of rounding error in {other.name}"
+        try:
+            wider = widened(reference, other.jittered, arguments, got, band)
+        except compare.Unstable:
+            if case:  # `grade check` says so if the solution fails it
+                continue
+            raise Dropped(reason) from None
+        if not case and compare.accepts(got, *wider) and not compare.accepts(got, *band):
+            raise Dropped(reason)
+        band = wider
+    return band
 
 
 def weigh(problem: model.Problem, arguments: bytes) -> tuple[int, int]:
@@ -58,7 +93,7 @@ def valid_sizes(reference: Reference, values: list[Any], arguments: bytes) -> di
 
 
 def generated_answer(reference: Reference, arguments: bytes) -> Any:
-    with reference.watched():
+    with reference.watched(arguments):
         answer = reference.answer(arguments, may_raise=reference.problem.raises)
     if not stability.is_finite(reference.problem, answer):
         raise Dropped("answer not finite")

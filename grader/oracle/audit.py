@@ -3,15 +3,18 @@
 import ast
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
 from grader import compare
 from grader.arrays import unpack_arguments
-from grader.oracle.messages import Audited
+from grader.oracle.messages import Audited, Tie
+from grader.oracle.modules import Endless
 from grader.oracle.reference import Reference
+from grader.oracle.ties import Ties
 from grader.suite import Test
-from grader.values import unpack
+from grader.values import Raises, unpack
 
 
 def audit(reference: Reference, tests: list[Test]) -> Audited:
@@ -25,7 +28,7 @@ def audit(reference: Reference, tests: list[Test]) -> Audited:
 
     changed = 0
     for test in reversed(tests):
-        with reference.watched(patience=10):
+        with reference.watched(test.arguments, patience=10):
             sys.settrace(trace)
             got = reference.run(reference.solution, unpack_arguments(test.arguments))
             sys.settrace(None)
@@ -33,7 +36,30 @@ def audit(reference: Reference, tests: list[Test]) -> Audited:
         changed += not right and not reference.approves(test.arguments, got, unpack(test.expected))
     steps = {step for statement in reference.statements for step in _steps(statement)}
     missed = [step.lineno for step in steps if reached.isdisjoint(range(step.lineno, (step.end_lineno or 0) + 1))]
-    return Audited(sorted(set(missed)), changed)
+    ties = list(_graded_ties(reference, tests))
+    return Audited(sorted(set(missed)), changed, ties, reference.reload_error)
+
+
+def _graded_ties(reference: Reference, tests: list[Test]) -> Iterator[Tie]:
+    ties = Ties()
+    solution = reference.rewritten(ties)
+
+    def changes(test: Test) -> bool:
+        with reference.watched(test.arguments, patience=10):
+            ties.allow(5 * reference.problem.limits.seconds)
+            got = reference.run(solution, unpack_arguments(test.arguments))
+        is_right = compare.accepts(got, *unpack(test.band))
+        return not (
+            is_right or isinstance(got, Raises) or reference.approves(test.arguments, got, unpack(test.expected))
+        )
+
+    lines = {line for each in reference.statements for line in range(each.lineno, (each.end_lineno or 0) + 1)}
+    for index, (line, choice) in enumerate(ties.choices):
+        ties.reversed_choice = index
+        with suppress(Endless):  # then the other way is plainly wrong
+            if line in lines and (changed := list(filter(changes, tests))):
+                simplest = min(changed, key=lambda test: test.simplicity)
+                yield Tie(line, choice, len(changed), reference.quoted(simplest.arguments))
 
 
 def _steps(statement: ast.stmt) -> Iterator[ast.stmt]:

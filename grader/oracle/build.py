@@ -33,13 +33,13 @@ def _case(reference: Reference, index: int) -> Case:
 
     values = list(case.args.values())
     arguments = pack_arguments(values)
-    with reference.watched():
+    with reference.watched(arguments):
         answer = reference.answer(arguments, may_raise=[case.raises] if case.raises else problem.raises)
     if case.raises and not isinstance(answer, Raises):
         raise error(f"says that it raises {case.raises}, but the reference returns {abridged(answer)}", "raises")
     try:
         sizes = {} if case.raises else valid_sizes(reference, values, arguments)
-        test = make_test(reference, arguments, sizes, answer, exact=case.exact)
+        test = make_test(reference, arguments, sizes, answer, case)
     except Dropped as dropped:
         raise error(f"is {dropped}{dropped.advice}") from None
     if reference.checker and not isinstance(answer, Raises) and not reference.approves(arguments, answer, answer):
@@ -68,7 +68,7 @@ def _mistakes(reference: Reference, visible: list[Test]) -> Iterator[Mistake]:
         function = reference.entry(known.function, "mistakes", index, "function")
         bands: dict[int, bytes] = {}
         for place, test in mixed:
-            with reference.watched():
+            with reference.watched(test.arguments):
                 got = reference.run(function, unpack_arguments(test.arguments))
             wrong = not isinstance(got, Raises) and not compare.accepts(got, *unpack(test.band))
             if wrong and not reference.approves(test.arguments, got, unpack(test.expected)):
@@ -76,6 +76,22 @@ def _mistakes(reference: Reference, visible: list[Test]) -> Iterator[Mistake]:
             if len(bands) == MISTAKE_SAMPLES:
                 break
         yield Mistake(known.hint.strip(), bands)
+
+
+def _prove_driver(reference: Reference, tests: list[Test]) -> None:
+    """The answers come from the driver in its own module. The copy that students get must give them too."""
+    sent = reference.through_sent_driver()
+    for test in tests:
+        with reference.watched(test.arguments):
+            got = reference.run(sent, unpack_arguments(test.arguments))
+        expected = unpack(test.expected)
+        if not compare.accepts(got, *unpack(test.band)) and not reference.approves(test.arguments, got, expected):
+            raise reference.spec.error(
+                f"the copy of the driver that students get gives {abridged(got)}, where yours gives "
+                f"{abridged(expected)}. Set up all that it uses inside the driver itself"
+                + reference.quoted(test.arguments),
+                "driver",
+            )
 
 
 def _traits(problem: model.Problem, visible: list[Test]) -> dict[str, bytes]:
@@ -99,6 +115,8 @@ def build(reference: Reference, seed: int, *, practice: bool) -> tuple[Suite, Co
         generator = Generator(reference, f"practice {seed}", generator.taken)
         generated = generator.run()
     tests = with_real_bands(problem, [case.test for case in cases] + generated)
+    if reference.driver:
+        _prove_driver(reference, tests)
     cases, generated = [replace(case, test=test) for case, test in zip(cases, tests)], tests[len(cases) :]
     public = [case for case, stated in zip(cases, problem.cases) if not stated.hidden]
     hidden = [case for case, stated in zip(cases, problem.cases) if stated.hidden and not practice]

@@ -1,6 +1,8 @@
 """Talks to an oracle process, which is started when first needed."""
 
+import os
 import re
+import signal
 import subprocess
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,7 +11,6 @@ from typing import IO, Any
 
 from msgspec import msgpack
 
-from grader.cache import cache_folder
 from grader.errors import GradeError
 from grader.framing import frame, read_frame
 from grader.launch import PACKAGE, launch, libraries
@@ -21,19 +22,25 @@ class Oracle:
     def __init__(self, spec: Path, *, hash_seed: int = 0) -> None:
         self.spec, self.hash_seed = spec, hash_seed
         self._process: subprocess.Popen[bytes] | None = None
+        self._scratch = ""
 
     def start(self) -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
         if self._process is None:
+            import tempfile
+
+            self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="grade-"))
             environment = {
-                "HYPOTHESIS_STORAGE_DIRECTORY": str(cache_folder() / "hypothesis"),
+                "HYPOTHESIS_STORAGE_DIRECTORY": os.path.join(self._scratch, "hypothesis"),
                 "PYTHONHASHSEED": str(self.hash_seed),
+                "TMPDIR": self._scratch,
             }
             pipe = subprocess.PIPE
             self._process = launch(
                 "grader.oracle.server", environment=environment, stdin=pipe, stdout=pipe, stderr=pipe
             )
             assert self._process.stdin
-            self._process.stdin.write(frame(msgpack.encode(messages.Open(str(self.spec)))))
+            self._process.stdin.write(frame(msgpack.encode(messages.Open(str(self.spec), self._scratch))))
+            self._process.stdin.flush()
         process = self._process
         assert process.stdin and process.stdout and process.stderr
         return process.stdin, process.stdout, process.stderr
@@ -57,9 +64,11 @@ class Oracle:
         frames = re.findall(r'File "(.+)", line (\d+)', text)
         ours = (PACKAGE, "<", *libraries())
         where = next((f" at {file}:{line}" for file, line in frames if not file.startswith(ours)), "")
+        last_input = messages.LastInput(self._scratch).quote()
         if "Timeout" in text:
-            return messages.Failure(f"the reference hangs{where}; if it is only slow, raise `limits: {{seconds: ...}}`")
-        return messages.Failure(f"the reference ended Python{where}. {''.join(text.splitlines()[-1:])}")
+            advice = "Mend the reference or `inputs`; or, if it is only slow, raise `limits: {seconds: ...}`."
+            return messages.Failure(f"the reference hangs{where}{last_input}\n{advice}")
+        return messages.Failure(f"the reference ended Python{where}. {''.join(text.splitlines()[-1:])}{last_input}")
 
     def shrink(self, test: Test, student: Callable[[bytes], bytes]) -> messages.Shrunk:
         try:
@@ -74,6 +83,12 @@ class Oracle:
     def close(self) -> None:
         process, self._process = self._process, None
         if process:
+            import shutil
+
+            if hasattr(os, "killpg"):  # with any children that the reference started
+                with suppress(OSError):
+                    os.killpg(process.pid, signal.SIGKILL)
             process.kill()
             with suppress(OSError), process:
                 pass
+            shutil.rmtree(self._scratch, ignore_errors=True)

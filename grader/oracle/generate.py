@@ -9,7 +9,6 @@ from typing import Any
 from grader import compare
 from grader.arrays import unpack_arguments
 from grader.oracle.answers import Dropped, generated_answer, make_test, valid_sizes
-from grader.oracle.background import in_background
 from grader.oracle.dealer import Dealer, Tier
 from grader.oracle.kinds import Maker
 from grader.oracle.reference import Reference
@@ -42,11 +41,10 @@ class Generator:
             for share, chosen in ((HYPOTHESIS_SHARE, []), (1, tiers), (2, tiers), (4, tiers)):
                 self._offer_all(self._draw(share, chosen) if len(self.tests) < self.count else [])
         elif self.count:
-            # Importing Hypothesis and drawing its few inputs takes nearly as long as dealing all the rest.
-            drawn, plan = in_background(lambda: self._draw(HYPOTHESIS_SHARE, [])), self._plan()
+            plan = self._plan()
             self._add_largest()
             self._deal(plan, until=self.count * (1 - HYPOTHESIS_SHARE))
-            self._offer_all(drawn())
+            self._offer_all(self._draw(HYPOTHESIS_SHARE, []))
             self._deal(plan, until=self.count)
         if len(self.tests) < min(self.count / 4, sum(self.dropped.values()) / 20):
             reasons = ", ".join(f"{times} {why}" for why, times in self.dropped.most_common())

@@ -1,8 +1,16 @@
 """What we ask the oracle, and what it says."""
 
-from msgspec import Struct
+import os
+from functools import cached_property
+from typing import IO
 
+from msgspec import MsgspecError, Struct, msgpack
+
+from grader.dependencies import Dependency
+from grader.framing import frame, read_frame
+from grader.literals import abridged
 from grader.suite import Test
+from grader.values import unpack
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
@@ -11,6 +19,7 @@ class Message(Struct, frozen=True, tag=True, array_like=True):
 
 class Open(Message, frozen=True):
     spec: str
+    scratch: str
 
 
 class Build(Message, frozen=True):
@@ -20,9 +29,7 @@ class Build(Message, frozen=True):
 
 class Built(Message, frozen=True):
     suite: bytes
-    # The hash of each file that the suite was made from: the spec, the reference and what that read.
-    sources: dict[str, str]
-    lookups: dict[str, str]
+    dependencies: list[Dependency]
     dropped: dict[str, int]
 
 
@@ -59,15 +66,58 @@ class Audit(Message, frozen=True):
     tests: list[Test]
 
 
+class Tie(Struct, frozen=True):
+    """A choice of the reference's that changes the answer on so many tests, the simplest of which is given."""
+
+    line: int
+    choice: str
+    tests: int
+    example: str
+
+
 class Audited(Message, frozen=True):
     lines_not_run: list[int]
     # How many tests got another answer from a second run in another order.
     changed: int
+    ties: list[Tie]
+    # Why the reference could not be imported again, rewritten, if it could not.
+    reload_error: str
 
 
 class Failure(Message, frozen=True):
     message: str
 
 
-Request = Open | Build | Check | Shrink | Answer | Audit
+Request = Build | Check | Shrink | Answer | Audit
 Reply = Built | Checked | Try | Shrunk | Audited | Failure
+
+
+def quoted(names: list[str], arguments: bytes) -> str:
+    """An input, to follow a message."""
+    values = unpack(arguments) if arguments else []
+    return "".join(f"\n  {name} = {abridged(value)}" for name, value in zip(names, values))
+
+
+class LastInput:
+    """The input that the reference is working on. It is kept in a file, since an oracle that hangs cannot say."""
+
+    def __init__(self, scratch: str) -> None:
+        self.path = os.path.join(scratch, "last-input")
+        self._written = b""
+
+    def write(self, names: list[str], arguments: bytes) -> None:
+        if arguments != self._written:
+            self._written = arguments
+            self._file.seek(0)
+            self._file.write(frame(msgpack.encode((names, arguments))))
+
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        return open(self.path, "wb", buffering=0)
+
+    def quote(self) -> str:
+        try:
+            with open(self.path, "rb") as file:
+                return quoted(*msgpack.decode(read_frame(file)))
+        except (OSError, MsgspecError):
+            return ""

@@ -9,7 +9,8 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.machinery import PathFinder
+from functools import cached_property, partial
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -18,25 +19,32 @@ from grader.arrays import unpack_arguments
 from grader.calling import as_answer, caller
 from grader.errors import GradeError, mend
 from grader.literals import abridged
+from grader.oracle import messages
 from grader.oracle.clues import clues
+from grader.oracle.driver import UnfitDriver, cut_out
+from grader.oracle.jitter import Jitter
+from grader.oracle.modules import MODULE, Rewriter, SourceFile
+from grader.oracle.unrounding import ROUNDING_NAMES, Unrounding
+from grader.oracle.workspace import Workspace
 from grader.spec.model import Custom, as_list
 from grader.spec.reader import Spec
 from grader.suite import Driver
-from grader.values import Opaque, Raises, leaves, plain, unpack
-
-MODULE = "reference"
+from grader.values import Opaque, Raises, leaves, plain
 
 
 class Reference:
-    def __init__(self, spec: Spec, *, alarm: int) -> None:
+    def __init__(self, spec: Spec, scratch: str, *, alarm: int) -> None:
         """`alarm` is a descriptor on which to say where the reference hung, before this process ends."""
-        self.spec, self.problem, self.alarm = spec, spec.problem, alarm
+        problem = self.problem = spec.problem
+        self.spec, self.alarm = spec, alarm
         self.path = os.path.abspath(spec.reference)
-        self.module = ModuleType(MODULE)
+        self.solution_paths = [os.path.abspath(spec.beside(name)) for name in problem.solutions]
         self.seconds: dict[int, float] = {}  # the CPU time of each answer, by the hash of its arguments
-        self.libraries = list(sys.path)
-        self.tree = self._load()
-        problem = self.problem
+        self.reload_error = ""
+        self.last_input = messages.LastInput(scratch)
+        self.source, self.module = self._load(scratch)
+        self.tree = self.source.tree
+        self.jitter, self.unrounding = Jitter(), Unrounding(problem.decimals)
         self.driver = self._driver(problem.driver) if problem.driver else None
         self.solution = self.entry(problem.function, "function")
         self.precondition = problem.precondition and self.named(problem.precondition, "precondition")
@@ -80,19 +88,37 @@ class Reference:
         for name in set(self.problem.raises) - names:
             raise self.spec.error(f"there is no exception `{name}`; {mend(name, names)[:200]}", "raises")
 
-    def _load(self) -> ast.Module:
+    def _load(self, scratch: str) -> tuple[SourceFile, ModuleType]:
         if not os.path.isfile(self.path):
             advice = "the path is read from the spec's own folder"
             raise self.spec.error(f"there is no reference at {self.spec.reference}; {advice}", "reference")
+        spec_path, folder = os.path.abspath(self.spec.path), os.path.dirname(self.path)
+        workspace = Workspace(scratch, folder)
+        for path in (spec_path, self.path):
+            workspace.depend_on(path, "source")
         sys.dont_write_bytecode = True
-        sys.path.append(os.path.dirname(self.path))
-        os.chdir(os.path.dirname(self.path))
-        self.module.__file__ = self.path
+        sys.path.append(folder)
+        with self.guarded("importing the reference", patience=5):
+            source = SourceFile(self.path, ast.parse(Path(self.path).read_bytes(), self.path), workspace)
+            return source, source.load()
+
+    def rewritten(self, rewriter: Rewriter) -> Callable[..., Any]:
+        """The solution from a second copy of the module, changed by the rewriter; as written if there can be none."""
+        try:
+            with self.guarded("importing the reference a second time", patience=20):
+                module = self.source.load(rewriter)
+        except GradeError as error:
+            self.reload_error, module = str(error), self.module
         sys.modules[MODULE] = self.module
-        with self.guarded("importing the reference", patience=2), open(self.path, "rb") as file:
-            tree = ast.parse(file.read(), self.path)
-            exec(compile(tree, self.path, "exec", dont_inherit=True), vars(self.module))
-        return tree
+        return self.callable_in(module, driver_from=module)
+
+    @cached_property
+    def jittered(self) -> Callable[..., Any]:
+        return self.rewritten(self.jitter)
+
+    @cached_property
+    def unrounded(self) -> Callable[..., Any]:
+        return self.solution if self.source.names.isdisjoint(ROUNDING_NAMES) else self.rewritten(self.unrounding)
 
     def named(self, name: str, *place: Any) -> Any:
         defined = [key for key, value in vars(self.module).items() if callable(value)]
@@ -101,37 +127,37 @@ class Reference:
         return getattr(self.module, name)
 
     def entry(self, names: str | list[str], *place: Any) -> Callable[..., Any]:
+        """What to call for the solution or a known mistake: the function itself, or the driver given it."""
         functions = [self.named(name, *place) for name in as_list(names)]
-        if len(functions) > 1 and not self.driver:
+        if self.driver:
+            return partial(getattr(self.module, self.driver.name), *functions)
+        if len(functions) > 1:
             raise self.spec.error("several functions need a `driver` that calls them", *place)
-        with self.guarded("loading the driver"):
-            return caller(self.driver)(functions)
+        return functions[0]  # type: ignore[no-any-return]
+
+    def callable_in(self, module: ModuleType, *, driver_from: ModuleType) -> Callable[..., Any]:
+        """The same for another module that has the problem's functions."""
+        functions = [getattr(module, name) for name in as_list(self.problem.function)]
+        return partial(getattr(driver_from, self.driver.name), *functions) if self.driver else functions[0]
+
+    def through_sent_driver(self) -> Callable[..., Any]:
+        """The solution, called by the copy of the driver that students get."""
+        with self.guarded("the students' copy of the driver"):
+            return caller(self.driver)([getattr(self.module, name) for name in as_list(self.problem.function)])
 
     def _driver(self, name: str) -> Driver:
-        """The driver and all it uses, which is copied to students and so must be free of the solution."""
         self.named(name, "driver")
-        statements = definitions.needed(self.tree.body, [name])
-        solution = definitions.needed(self.tree.body, as_list(self.problem.function))
-        for statement in statements:
-            if statement in solution and isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                raise self.spec.error(
-                    f"the driver uses `{statement.name}`, which is part of the solution, and students get a copy "
-                    "of the driver; call the function through the driver's first parameter",
-                    "driver",
-                )
-        future = [s for s in self.tree.body if isinstance(s, ast.ImportFrom) and s.module == "__future__"]
-        for node in (node for statement in statements for node in ast.walk(statement)):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                package = (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
-                if PathFinder.find_spec(package, [os.path.dirname(self.path)]) and not PathFinder.find_spec(
-                    package, self.libraries
-                ):
-                    message = f"the driver needs your module `{package}`, which students lack; copy in what it uses"
-                    raise self.spec.error(message, "driver")
-        return Driver(name, "\n".join(map(ast.unparse, future + statements)))
+        holders = [self.problem.function, *(mistake.function for mistake in self.problem.mistakes)]
+        secret = [name for names in holders for name in as_list(names)]
+        try:
+            return cut_out(self.tree, vars(self.module), name, secret, self.source.folder)
+        except UnfitDriver as error:
+            raise self.spec.error(str(error), "driver") from None
 
     @contextmanager
-    def watched(self, patience: int = 1) -> Iterator[None]:
+    def watched(self, arguments: bytes = b"", *, patience: int = 1) -> Iterator[None]:
+        """Ends this process if the code inside hangs, leaving word of where, and on which input."""
+        self.last_input.write(list(self.problem.inputs), arguments)
         seconds = patience * max(6, 3 * self.problem.limits.seconds)
         faulthandler.dump_traceback_later(seconds, exit=True, file=self.alarm)
         try:
@@ -143,7 +169,7 @@ class Reference:
     def guarded(self, doing: str, arguments: bytes = b"", *, patience: int = 1) -> Iterator[None]:
         """Turns whatever the instructor's code raises into a message with its line."""
         try:
-            with self.watched(patience):
+            with self.watched(arguments, patience=patience):
                 yield
         except GradeError:
             raise
@@ -160,8 +186,7 @@ class Reference:
         return GradeError(f"{where}: {doing} raised {type(error).__name__}: {error}{self.quoted(arguments)}")
 
     def quoted(self, arguments: bytes) -> str:
-        values = unpack(arguments) if arguments else []
-        return "".join(f"\n  {name} = {abridged(value)}" for name, value in zip(self.problem.inputs, values))
+        return messages.quoted(list(self.problem.inputs), arguments)
 
     def run(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
         """The plain answer; an exception is an answer too."""
@@ -224,7 +249,7 @@ class Reference:
         if any(leaf != leaf for leaf in leaves(got)) and all(leaf == leaf for leaf in leaves(expected)):
             return False
         try:
-            with self.watched():
+            with self.watched(arguments):
                 return bool(self.checker(got, expected, *unpack_arguments(arguments)))
         except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError):
             return False

@@ -2,8 +2,12 @@
 
 import faulthandler
 import os
+import shutil
+import signal
 import warnings
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any
 
 from msgspec import msgpack
@@ -16,8 +20,8 @@ from grader.oracle.audit import audit
 from grader.oracle.build import build
 from grader.oracle.reference import Reference
 from grader.oracle.shrink import Shrinker
-from grader.oracle.sources import Sources
 from grader.oracle.traits import traits
+from grader.oracle.workspace import unobserved
 from grader.spec.reader import read_spec
 from grader.values import clean, unpack
 
@@ -30,12 +34,23 @@ class Server:
             os.dup2(nothing, descriptor)
         faulthandler.enable(self.alarm)
         warnings.simplefilter("ignore")
-        self.decode = msgpack.Decoder(messages.Request).decode
+        self.opening = msgpack.decode(read_frame(self.requests), type=messages.Open)
+        self.waiting: SimpleQueue[bytes] = SimpleQueue()
+        Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        """Ends this process as soon as the grader goes, even in the middle of a long build."""
+        while data := read_frame(self.requests):
+            self.waiting.put(data)
+        with unobserved():
+            for _ in range(3):  # the reference may still be writing
+                shutil.rmtree(self.opening.scratch, ignore_errors=True)
+        if hasattr(os, "killpg"):  # with any children that the reference started
+            os.killpg(0, signal.SIGKILL)
+        os._exit(0)
 
     def receive(self) -> Any:
-        if not (data := read_frame(self.requests)):
-            os._exit(0)
-        return self.decode(data)
+        return msgpack.decode(self.waiting.get(), type=messages.Request)
 
     def send(self, reply: messages.Message) -> None:
         self.replies.write(frame(msgpack.encode(reply)))
@@ -46,16 +61,14 @@ class Server:
         return self.receive().got  # type: ignore[no-any-return]
 
     def serve(self) -> None:
-        path, sources = Path(self.receive().spec), Sources()
-        sources.add(os.path.abspath(path))
-        spec = read_spec(path)
-        sources.add(os.path.abspath(spec.reference))
-        reference = Reference(spec, alarm=self.alarm)
+        spec = read_spec(Path(self.opening.spec))
+        reference = Reference(spec, self.opening.scratch, alarm=self.alarm)
         while True:
             match self.receive():
                 case messages.Build(seed, practice):
                     built, dropped = build(reference, seed, practice=practice)
-                    self.send(messages.Built(suite.dumps(built), sources.files, sources.lookups, dict(dropped)))
+                    dependencies = list(reference.source.workspace.dependencies.values())
+                    self.send(messages.Built(suite.dumps(built), dependencies, dict(dropped)))
                 case messages.Check(answers):
                     verdicts = [reference.approves(given, unpack(got), unpack(right)) for given, got, right in answers]
                     self.send(messages.Checked(verdicts))
@@ -74,4 +87,4 @@ def main() -> None:
         server.send(messages.Failure(clean(str(error))))
     except Exception as error:
         server.send(messages.Failure(clean(f"could not work from the spec: {type(error).__name__}: {error}")))
-    os._exit(1)
+    server.receive()  # the grader now ends us

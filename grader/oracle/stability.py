@@ -1,10 +1,8 @@
 """Finds an input's band of right answers, by running the reference on all but equal inputs."""
 
-import builtins
 import math
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -26,10 +24,8 @@ Floats = NDArray[np.float64]
 Noise = Callable[[Floats], Floats]
 
 
-def band(reference: Reference, arguments: bytes, answer: Any, *, exact: bool = False) -> tuple[Any, Any]:
+def band(reference: Reference, arguments: bytes, answer: Any) -> tuple[Any, Any]:
     """Raises Unstable if right programs could disagree on this input."""
-    if exact:
-        return compare.bounds([answer], reference.problem.decimals)
     try:
         return _Trial(reference, arguments, answer, _independent).band(pairs=2)
     except compare.Unstable:
@@ -38,7 +34,7 @@ def band(reference: Reference, arguments: bytes, answer: Any, *, exact: bool = F
         thresholds = reference.clues.thresholds
         if not _has_ties(arguments, thresholds):
             raise
-        return _Trial(reference, arguments, answer, partial(_by_value, thresholds)).band(pairs=8)
+        return _Trial(reference, arguments, answer, partial(by_value, thresholds)).band(pairs=8)
 
 
 def _has_ties(arguments: bytes, thresholds: tuple[float, ...]) -> bool:
@@ -57,7 +53,7 @@ def _independent(salt: int) -> Noise:
     return noise
 
 
-def _by_value(thresholds: tuple[float, ...], salt: int) -> Noise:
+def by_value(thresholds: tuple[float, ...], salt: int) -> Noise:
     def noise(values: Floats) -> Floats:
         scrambled = _scrambled(values.ravel().view(np.uint64), salt).reshape(values.shape)
         return np.where(np.isin(values, thresholds), 0.0, scrambled)
@@ -79,7 +75,7 @@ class _Trial:
         self.has_reals = self.rounds = False
 
     def band(self, pairs: int) -> tuple[Any, Any]:
-        with self.reference.watched(patience=pairs):
+        with self.reference.watched(self.arguments, patience=pairs):
             runs = [self._run(0, NUDGE), self._run(0, -NUDGE)]
             if self.has_reals:
                 runs += [self._run(pair, size) for pair in range(1, pairs) for size in (NUDGE, -NUDGE)]
@@ -112,18 +108,16 @@ class _Trial:
 
     def _run(self, direction: int, size: float, *, rounded: bool = True) -> Any:
         reference, answer = self.reference, self.answer
-        nudge = _Nudge(self.noise(zlib.crc32(self.arguments[:4096], direction)), size)
+        nudge = Nudge(self.noise(zlib.crc32(self.arguments[:4096], direction)), size)
         nudged = list(map(nudge, reference.problem.inputs.values(), unpack_arguments(self.arguments)))
         self.has_reals = nudge.changed
         if not self.has_reals and not any(type(leaf) is float for leaf in leaves(answer)):
             return answer
 
-        def rounding(value: Any, plain_round: Callable[[Any], Any]) -> Any:
-            self.rounds = True
-            return plain_round(value * (1 + size)) if rounded else value
-
-        with _rounding_replaced(reference.problem.decimals, rounding):
-            run = reference.run(reference.solution, nudged)
+        unrounding = reference.unrounding
+        unrounding.factor, unrounding.has_rounded = 1 + size if rounded else None, False
+        run = reference.run(reference.unrounded, nudged)
+        self.rounds |= unrounding.has_rounded
         # A nudge may leave the valid inputs, as with a probability of 1, and that says nothing.
         return (
             answer
@@ -132,31 +126,7 @@ class _Trial:
         )
 
 
-@contextmanager
-def _rounding_replaced(decimals: int, replacement: Callable[[Any, Callable[[Any], Any]], Any]) -> Iterator[None]:
-    """Lets us see behind a reference's rounding of its answer, which would hide ties and jumps."""
-
-    def replaced(original: Any) -> Any:
-        def rounding(value: Any, *rest: Any, **named: Any) -> Any:
-            inexact = isinstance(value, float) or getattr(value, "dtype", None) == "float64"
-            if inexact and [*rest, *named.values()] == [decimals]:
-                return replacement(value, lambda each: original(each, decimals))
-            return original(value, *rest, **named)
-
-        return rounding
-
-    homes: list[tuple[Any, str]] = [(builtins, "round"), (np, "round"), (np, "around")]
-    originals = [getattr(*home) for home in homes]
-    for home, original in zip(homes, originals):
-        setattr(*home, replaced(original))
-    try:
-        yield
-    finally:
-        for home, original in zip(homes, originals):
-            setattr(*home, original)
-
-
-class _Nudge:
+class Nudge:
     """Moves every real number a little, whole ones too. Integers, counts and text stay as they are."""
 
     def __init__(self, noise: Noise, size: float) -> None:
@@ -202,7 +172,7 @@ def overflows(reference: Reference, arguments: bytes) -> bool:
         return False
     values = unpack_arguments(arguments)
     floats = [value.astype(float) if isinstance(value, np.ndarray) else value for value in values]
-    with reference.watched():
+    with reference.watched(arguments):
         exact, rough = (leaves(reference.run(reference.solution, each)) for each in (values, floats))
     return any(is_number(a) and type(b) is float and abs(a) < 2**63 <= abs(b) for a, b in zip(exact, rough))
 
