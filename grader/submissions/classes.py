@@ -2,6 +2,8 @@
 
 import io
 import os
+from collections.abc import Callable
+from functools import partial
 
 from grader.errors import GradeError
 from grader.submissions.layouts import DOWNLOADS, moodle, plain
@@ -11,8 +13,28 @@ from grader.submissions.listing import File, Listing, is_archive, is_code, list_
 _MAX_INNER_ZIP_BYTES = 500_000_000
 
 
-def divide(path: str, listing: Listing, *, wrapped: bool = False) -> Reading:
-    """Every file goes to a student or stays in `rest`. Archiving a folder wraps it, which `wrapped` allows for."""
+def divide(path: str, listing: Listing, *, archived: bool) -> Reading:
+    """Every file goes to a student or stays in `rest`. `archived` says that the listing is of a zip or tar."""
+    open_zip = partial(_zipped, on_disk=not archived)
+    wrapper = _wrapper(listing) if archived else None
+    if wrapper is None or _download(path, listing).entries:
+        return _divide(path, listing, open_zip)
+    inner = _divide(os.path.join(path, wrapper[:-1]), folders(listing)[wrapper], open_zip)
+    return Reading(inner.entries, without(listing, [wrapper]) | _under(wrapper, inner.rest))
+
+
+def _wrapper(listing: Listing) -> str | None:
+    """The folder that holds the class, as it does when the folder itself was archived."""
+    work, inside = [top for top in tops(listing) if plain.could_be_work(top)], folders(listing)
+    wrappers = [top for top in work if top in inside]
+    if len(wrappers) != 1 or any(is_code(top) or is_archive(top) for top in work):
+        return None
+    # Beside a PDF, a folder with one file is more likely a classmate's.
+    return wrappers[0] if len(work) == 1 or len(tops(inside[wrappers[0]])) > 1 else None
+
+
+def _divide(path: str, listing: Listing, open_zip: Callable[[str, File], Listing]) -> Reading:
+    """A download, then any download in a folder or zip beside it, and then plain files and folders."""
     found = _download(path, listing)
     entries = found.entries
     work = [top for top in tops(found.rest) if plain.could_be_work(top)]
@@ -20,15 +42,19 @@ def divide(path: str, listing: Listing, *, wrapped: bool = False) -> Reading:
     inside, taken, strays = folders(found.rest), [], Listing()
     for top in work:
         name = top.removesuffix("/")
-        files = inside[top] if top in inside else _zipped(top, found.rest[top])
-        if (wrapped and only_one and top in inside) or _holds_download(files, only_one=only_one):
-            inner = divide(os.path.join(path, name), files)
+        files = inside[top] if top in inside else open_zip(top, found.rest[top])
+        if _holds_download(files, only_one=only_one):
+            inner = _divide(os.path.join(path, name), files, lambda name, file: {})  # a zip can hold itself
             entries += inner.entries
             taken.append(top)
-            strays |= {f"{name}/{each}": file for each, file in inner.rest.items()}
+            strays |= _under(f"{name}/", inner.rest)
     short = moodle.read_short(path, without(found.rest, taken))
     others = (plain.read_beside_download if entries else plain.read)(path, short.rest)
     return Reading(entries + short.entries + others.entries, others.rest | strays)
+
+
+def _under(folder: str, listing: Listing) -> Listing:
+    return {folder + name: file for name, file in listing.items()}
 
 
 def _download(path: str, listing: Listing) -> Reading:
@@ -64,11 +90,11 @@ def _work_in(files: Listing) -> int:
     return sum(is_code(name) or is_archive(name) for name in files)
 
 
-def _zipped(name: str, file: File) -> Listing:
+def _zipped(name: str, file: File, *, on_disk: bool) -> Listing:
     """What a zip holds. If it cannot be opened it is left to be a student's, whose result then says so."""
-    if not name.lower().endswith(".zip") or file.size > _MAX_INNER_ZIP_BYTES:
+    if not name.lower().endswith(".zip") or file.problem or (not on_disk and file.size > _MAX_INNER_ZIP_BYTES):
         return {}
     try:
-        return list_archive(io.BytesIO(file.read()), name, file.origin, hidden=True)
+        return list_archive(file.origin if on_disk else io.BytesIO(file.read()), name, file.origin, hidden=True)
     except (GradeError, OSError):
         return {}

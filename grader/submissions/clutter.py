@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection
 
 _CLUTTER = re.compile(
-    r"__MACOSX|__pycache__|node_modules|site-packages|Thumbs\.db|desktop\.ini|\._.*|~\$.*|\.~lock\..*#|\.Trash.*"
+    r"__MACOSX|__pycache__|node_modules|site-packages|Thumbs\.db|desktop\.ini|~\$.*|\.~lock\..*#|\.Trash.*"
+    r"|\._(?!\d+_assignsubmission).*"  # unless it is Moodle's, for someone whose whole name is a dot
     r"|\.(DS_Store|git|gitignore|gitattributes|gitkeep|gitmodules|github|hg|svn|ipynb_checkpoints|virtual_documents"
     r"|idea|vscode|venv|tox|cache|hypothesis|(mypy|pytest|ruff)_cache|directory|localized|Spotlight-V100|fseventsd)",
     re.DOTALL,

@@ -33,5 +33,5 @@ class Entry(Struct):
         free, number = name, 1
         while free in self.files:
             number += 1
-            free = f"{number}/{name}"
+            free = f"file{number}/{name}"
         self.files[free], self.shown[free] = file, shown

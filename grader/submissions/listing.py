@@ -122,7 +122,13 @@ def list_archive(source: str | IO[bytes], name: str, origin: str, *, hidden: boo
         else:
             found[path] = File(member.size, member.read, origin)
     found = _without_environments({path: found[path] for path in sorted(found) if path not in ("", "/")})
-    return found if hidden else without_hidden(found)
+    if hidden:
+        return found
+    from grader.submissions.spelling import original_encodings  # which needs this module
+
+    found = without_hidden(found)
+    moves = original_encodings(found)
+    return {moves.get(path, path): file for path, file in found.items()}
 
 
 list_zip = list_archive

@@ -67,7 +67,7 @@ def _add(roster: Roster, path: Path, *, one_student: bool, reports: Collection[s
         return
     from grader.submissions.classes import divide
 
-    reading = divide(shown, listing, wrapped=not path.is_dir())
+    reading = divide(shown, listing, archived=not path.is_dir())
     strays = [os.path.join(shown, name) for name in _leaves(reading.rest)]
     if not reading.entries:
         raise GradeError(f"{path} holds no submissions" + (f", only {', '.join(strays[:5])}" if strays else ""))

@@ -42,7 +42,7 @@ class CanvasExport(Gradebook):
         points = self._points[column]
         if column in self._identity or points.startswith(("(", "（")):  # "(read only)", in any language
             return False
-        return bool(points) or not _TOTAL.fullmatch(self.sheet.header[column])
+        return decimal(points) is not None or not _TOTAL.fullmatch(self.sheet.header[column])
 
     def _assignments(self) -> list[int]:
         numbered = [column for column, title in enumerate(self.sheet.header) if unnumbered(title) != title]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from grader.reports.gradebooks.names import agree, keys_of, name_key
+from grader.reports.gradebooks.names import agree, keys_of, name_key, words_of
 from grader.reports.gradebooks.sheet import Row
 from grader.reports.text import folded
 from grader.result import Result
@@ -47,6 +47,7 @@ class People:
         self._by_institution_id = Index(people, lambda person: map(id_key, person.institution_ids + person.logins))
         self._by_login = Index(people, lambda person: map(folded, person.logins))
         self._by_name = Index(people, lambda person: keys_of(person.name))
+        self._by_word = Index(people, lambda person: words_of(person.name))
         self._by_label = Index(people, _labels)
 
     def with_lms_id(self, number: str) -> list[Person]:
@@ -57,6 +58,8 @@ class People:
         if student.id_system in ("institution", "email"):
             return self._with_institution_id_or_email(student)
         named = self._by_name[name_key(student.student)]
+        if named:  # leeann may be Lee, Ann, or anyone called Leeann
+            named = list(dict.fromkeys(named + self._by_word[name_key(student.student)]))
         if student.id_system:
             return named
         # A file may be called after a name, a login or a student number.

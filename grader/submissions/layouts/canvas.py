@@ -1,12 +1,12 @@
 """A Canvas assignment's download: `<name>[_LATE]_<user id>_<attachment id>_<file>`, all in one folder."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from msgspec import Struct
 
 from grader.submissions.layouts.common import Claim, Owner, Reading, gather, is_date, tops
-from grader.submissions.listing import Listing
+from grader.submissions.listing import Listing, is_code
 from grader.submissions.spelling import before_resubmission
 
 # Canvas keeps Ruby's word characters, which take in combining marks and joiners as Python's do not.
@@ -75,7 +75,7 @@ def _numbered_once(uploads: dict[str, _Upload]) -> dict[str, _Upload]:
 
 def _is_download(uploads: list[_Upload]) -> bool:
     """Whether the numbers behave as Canvas's do in at least half of the names, so that a stray file does no harm."""
-    names = defaultdict(set)
+    names, code = defaultdict(set), Counter(each.claim.owner for each in uploads if is_code(each.claim.name))
     for each in uploads:
         names[each.claim.owner.id].add(each.claim.owner.name)
     numbers = {each.attachment for each in uploads}
@@ -85,6 +85,8 @@ def _is_download(uploads: list[_Upload]) -> bool:
     def is_sound(upload: _Upload) -> bool:
         user, attachment = upload.claim.owner.id, upload.attachment
         shared = bool(user) and len(names[user]) > 1
-        return not (shared or is_date(user) or is_date(attachment) or len(attachment) in (1, 2))
+        # fall_2027_1001_ann.py and fall_2027_1002_ben.py
+        is_label = code[upload.claim.owner] > 1 and bool(re.fullmatch(r"\d|20[1-4]\d", user))
+        return not (shared or is_label or is_date(user) or is_date(attachment) or len(attachment) in (1, 2))
 
     return 2 * sum(map(is_sound, uploads)) >= len(uploads)

@@ -10,7 +10,7 @@ from grader.result import IdSystem
 from grader.submissions.entry import Entry
 from grader.submissions.listing import Listing
 
-_YEAR, _MONTH, _DAY = r"20\d\d", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
+_YEAR, _MONTH, _DAY = r"20[1-4]\d", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
 _DATE = re.compile(rf"{_YEAR}{_MONTH}{_DAY}(\d{{4}}|\d{{6}})?|({_DAY}{_MONTH}|{_MONTH}{_DAY}){_YEAR}")
 
 
