@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tarfile
 import zipfile
 
 import pytest
@@ -236,3 +237,127 @@ def test_no_student_is_lost_or_merged(here):
     }
     wrapped = zipped(here, {"Homework 1_2024/ann.py": RIGHT, "Homework 1_2024/ben.py": WRONG})
     assert rows(here.grade(here.toy, wrapped)) == [("ann", "", "passed"), ("ben", "", "failed")]
+
+
+def a_class(here, files, folder="class"):
+    for name, content in files.items():
+        here.write(f"{folder}/{name}", content)
+    return folder
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Ann Lee_1/hw.py", "Bob Roy_1/hw.py"),
+        ("ann_20270103_120501_hw.py", "bob_20270104_130101_hw.py"),
+        ("ann_7_1001_hw.py", "bob_7_1002_hw.py"),
+        ("lab_3_1001_ann.py", "lab_3_1002_bob.py"),
+        ("fall_2027_1001_ann.py", "fall_2027_1002_bob.py"),
+        ("hw1_question_2_2027_ann.py", "hw1_question_2_2027_bob.py"),
+        ("ann.py", "ann/hw.py"),
+        ("Ann.py", "ann.py"),
+        ("zo\u00eb/hw.py", "zoe\u0308/hw.py"),
+    ],
+)
+def test_two_people_are_never_one(here, names):
+    run = here.grade(here.toy, a_class(here, dict(zip(names, (RIGHT, WRONG)))))
+    assert {(r["submission"], r["student_id"], r["status"]) for r in run.results} == {
+        (f"class/{names[0]}", "", "passed"),
+        (f"class/{names[1]}", "", "failed"),
+    }
+
+
+def test_one_name_or_id_on_two_submissions_is_pointed_out(here):
+    twice = "submission_{}:\n  :submitters:\n  - :name: Cy\n    :sid: '9'\n"
+    export = {"submission_metadata.yml": "".join(map(twice.format, (1, 2, 3))), "submission_1/a.py": RIGHT}
+    folders = [a_class(here, {"ann.py": RIGHT}, "a"), a_class(here, {"ann.py": WRONG}, "b")]
+    run = here.grade(here.toy, *folders, "./a/", a_class(here, export | {"submission_2/a.py": WRONG}))
+    assert [result["status"] for result in run.results] == ["passed", "failed", "passed", "failed", "not_graded"]
+    assert "ann: a/ann.py, b/ann.py" in run.text and "Cy: class/submission_1/a.py, class/submission_2/a.py" in run.text
+
+
+def test_stray_files_neither_hide_a_download_nor_go_unlisted(here):
+    download = {"leeann_101_9001_hw.py": RIGHT, "team_1_102_9002_hw.py": WRONG, "roybob_103_9003_hw.pyc": ""}
+    strays = {
+        "rubric.pdf": "",
+        "marks.csv": "",
+        ".hidden/hw.py": RIGHT,
+        "late_20270103_120501.py": RIGHT,
+        ".DS_Store": "",
+    }
+    section = {
+        "Dee Wu_7_assignsubmission_file/hw.py": RIGHT,
+        "Eve Wu_8_assignsubmission_file/.DS_Store": "",
+        "a.txt": "",
+    }
+    run = here.grade(here.toy, a_class(here, download | strays | {"b.zip": zipped(here, section).read_bytes()}))
+    assert rows(run) == [
+        ("Dee Wu", "7", "passed"),
+        ("Eve Wu", "8", "missing"),
+        ("late_20270103_120501", "", "passed"),
+        ("leeann", "101", "passed"),
+        ("roybob", "103", "missing"),
+        ("team_1", "102", "failed"),
+    ]
+    unassigned = json.loads((here.path / ".report.json").read_bytes())["unassigned"]
+    assert sorted(unassigned) == ["class/.hidden/hw.py", "class/b.zip/a.txt", "class/marks.csv", "class/rubric.pdf"]
+    assert all(path in run.out for path in unassigned)
+
+
+def test_files_keep_the_names_that_the_code_uses_after_a_canvas_resubmission(here):
+    files = {
+        "own_101_9001_hw.py": toy_solution("open('data-1.csv')"),
+        "own_101_9002_data-1.csv": "",
+        "again_102_9003_hw-2.py": toy_solution("import utils; open('data.csv'); open('b-1.csv')"),
+        "again_102_9004_data-1.csv": "",
+        "again_102_9005_b-1-1.csv": "",
+        "again_102_9006_utils-1.py": "",
+        "series_103_9007_hw.py": toy_solution("[open(f'{k}-{i}.csv') for k, i in ('a1', 'a2', 'b1')]"),
+        **{f"series_103_{9010 + i}_{name}.csv": "" for i, name in enumerate(("a-1", "a-2", "b-1"))},
+    }
+    assert [result["status"] for result in here.grade(here.toy, a_class(here, files)).results] == ["passed"] * 3
+
+
+def test_names_in_a_legacy_code_page_stay_apart_and_their_files_open(here):
+    def opens(name):
+        return toy_solution(f"open({name!r})")
+
+    files = {
+        "Möck/hw.py".encode("cp850"): WRONG,
+        "Mück/hw.py".encode("cp850"): opens("lição.txt"),
+        "Mück/lição.txt".encode("cp850"): "",
+        "张三/hw.py".encode("gbk"): opens("数据.txt"),
+        "张三/数据.txt".encode("gbk"): "",
+        # The second byte of 表 is a backslash.
+        "表一/hw.py".encode("cp932"): RIGHT,
+        "表二/hw.py".encode("cp932"): WRONG,
+        b"mac/hw.py": opens("\u00e9.txt"),
+        "mac/e\u0301.txt".encode(): "",
+    }
+    # zipfile writes only ASCII and UTF-8, so each name is put in afterwards.
+    stand_ins = {name: chr(ord("A") + index) * len(name) for index, name in enumerate(files)}
+    data = zipped(here, {stand_ins[name]: content for name, content in files.items()}).read_bytes()
+    for name, stand_in in stand_ins.items():
+        data = data.replace(stand_in.encode(), name)
+    run = here.grade(here.toy, here.write("class.zip", data))
+    assert sorted(result["status"] for result in run.results) == ["failed"] * 2 + ["passed"] * 4
+    assert (run.students["Möck"]["status"], run.students["Mück"]["status"]) == ("failed", "passed")
+
+
+def test_a_tar_has_the_rules_of_a_zip(here):
+    a_class(here, {"ann.py": RIGHT, "ben/" + "d/" * 25 + "hw.py": RIGHT})
+    (here.path / "class/cat.py").symlink_to("ann.py")
+
+    def tarred(mode, inside):
+        with tarfile.open(here.path / "class.tar", mode) as archive:
+            archive.add(here.path / "class", inside)
+        return "class.tar"
+
+    expected = [("ann", "", "passed"), ("ben", "", "not_graded"), ("cat", "", "not_graded")]
+    assert rows(here.grade(here.toy, tarred("w:xz", "hw"))) == rows(here.grade(here.toy, "class")) == expected
+    assert "leads outside it" in here.grade(here.toy, tarred("w", "../hw")).err
+    whole = (here.path / tarred("w", "hw")).read_bytes()
+    assert "whole tar file" in here.grade(here.toy, here.write("cut.tar", whole[: whole.index(b"hw/ben/")])).err
+    huge = tarfile.TarInfo("ann.py")
+    huge.size = 2_100_000_000
+    assert "too large" in here.grade(here.toy, here.write("huge.tar", huge.tobuf())).err
