@@ -311,7 +311,7 @@ def test_files_keep_the_names_that_the_code_uses_after_a_canvas_resubmission(her
         "again_102_9003_hw-2.py": toy_solution("import utils; open('data.csv'); open('b-1.csv')"),
         "again_102_9004_data-1.csv": "",
         "again_102_9005_b-1-1.csv": "",
-        "again_102_9006_utils-1.py": "",
+        "again_102_9006_utils-1.py": "x = 1",
         "series_103_9007_hw.py": toy_solution("[open(f'{k}-{i}.csv') for k, i in ('a1', 'a2', 'b1')]"),
         **{f"series_103_{9010 + i}_{name}.csv": "" for i, name in enumerate(("a-1", "a-2", "b-1"))},
     }
