@@ -9,16 +9,6 @@ from grader.values import Array, Opaque, Raises
 
 def literal(value: Any, *, decimals: int | None = None, most: int | None = None) -> str:
     """With `most`, a container shows only about that many values, and `...` for the rest."""
-
-    def joined(items: list[Any], show: Any = None) -> str:
-        count = len(items) if most is None else max(2, most // _width(items[0])) if items else 0
-        share = None if most is None else max(3, most // max(1, min(count, len(items))))
-        show = show or (lambda item, share: literal(item, decimals=decimals, most=share))
-        return ", ".join([show(item, share) for item in items[:count]] + ["..."] * (len(items) > count))
-
-    def entry(pair: tuple[Any, Any], share: int | None) -> str:
-        return f"{literal(pair[0], most=share)}: {literal(pair[1], decimals=decimals, most=share)}"
-
     match value:
         case float() if not math.isfinite(value):
             return f"float('{value}')"
@@ -28,14 +18,8 @@ def literal(value: Any, *, decimals: int | None = None, most: int | None = None)
             return str(Decimal(value))  # str(int) refuses long ones
         case str() | bytes() if most is not None and len(value) > 8 * most:
             return f"{value[: 8 * most]!r}..."
-        case list():
-            return f"[{joined(value)}]"
-        case tuple():
-            return f"({joined(list(value))}{',' * (len(value) == 1)})"
-        case set() | frozenset() if value:
-            return f"{{{joined(sorted(value, key=repr))}}}"
-        case dict():
-            return f"{{{joined(list(value.items()), entry)}}}"
+        case list() | tuple() | set() | frozenset() | dict() if value:
+            return _container(value, decimals, most)
         case Array() if 0 in value.shape:
             return f"np.zeros({value.shape}, dtype='{value.dtype}')"
         case Array():
@@ -47,11 +31,33 @@ def literal(value: Any, *, decimals: int | None = None, most: int | None = None)
     return repr(value)
 
 
+def _container(value: Any, decimals: int | None, most: int | None) -> str:
+    """A container that is not empty."""
+    items = list(value.items() if isinstance(value, dict) else value)
+    if isinstance(value, set | frozenset):
+        items.sort(key=repr)
+    shown = items if most is None else items[: max(2, most // _width(items[0]))]
+    share = None if most is None else max(3, most // len(shown))
+    if isinstance(value, dict):
+        parts = [f"{literal(key, most=share)}: {literal(item, decimals=decimals, most=share)}" for key, item in shown]
+    else:
+        parts = [literal(item, decimals=decimals, most=share) for item in shown]
+    if len(shown) < len(items):
+        parts.append("...")
+    inside = ", ".join(parts)
+    if isinstance(value, list):
+        return f"[{inside}]"
+    if isinstance(value, tuple):
+        return f"({inside},)" if len(value) == 1 else f"({inside})"
+    return f"frozenset({{{inside}}})" if isinstance(value, frozenset) else f"{{{inside}}}"
+
+
 def _width(item: Any) -> int:
     return max(1, len(item)) if isinstance(item, list | tuple | dict) else 1
 
 
 def abridged(value: Any, *, decimals: int | None = None) -> str:
+    """A literal of about one line."""
     return literal(value, decimals=decimals, most=24)
 
 

@@ -19,6 +19,7 @@ def part_name(outputs: list[str], place: Place) -> str:
 
 
 def at(value: Any, place: Place) -> Any:
+    """The part of a nested value that a place leads to."""
     for step in place:
         value = value[step]
     return value
@@ -31,7 +32,7 @@ def _is_numeric(value: Any) -> bool:
 def kind_of(value: Any, other: Any = None) -> str:
     """Says no more than is needed to tell it from `other`."""
     if isinstance(value, list):
-        dimensions, items = shape(value), f"{len(value)} item{'s' * (len(value) != 1)}"
+        dimensions, items = shape(value), "1 item" if len(value) == 1 else f"{len(value)} items"
         if not _is_numeric(value) or (isinstance(other, list) and not _is_numeric(other)):
             return f"a list of {items}"
         if dimensions is None:
@@ -73,8 +74,10 @@ def mismatch(suite: Suite, test: Test, got: Any) -> str:
         return f"{subject} {kind_of(mine, right)}, where {kind_of(right, mine)} is expected"
     names = list(dict.fromkeys(f"`{part_name(outputs, each.place[:several])}`" for each in wrong))
     total = len(leaves(expected))
-    count = f" ({len(wrong):,} of {total:,} values {'differs' if len(wrong) == 1 else 'differ'})" * (total > 12)
-    if not count and is_faint(suite, test, got):
+    count = ""
+    if total > 12:
+        count = f" ({len(wrong):,} of {total:,} values {'differs' if len(wrong) == 1 else 'differ'})"
+    elif is_faint(suite, test, got):
         count = f" (answers must agree to {suite.decimals} decimals)"
     return f"wrong {listed(names) if outputs else 'answer'}{count}"
 
@@ -85,4 +88,5 @@ def is_faint(suite: Suite, test: Test, got: Any) -> bool:
 
 
 def listed(words: list[str]) -> str:
+    """Such as `a, b and c`."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

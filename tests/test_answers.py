@@ -1,7 +1,13 @@
 """What a function may return, and what it scores."""
 
+import collections
+import sys
+
+import numpy as np
 import pytest
 from support import RIGHT, TOY_SPEC, failed_cases, toy_solution
+
+from grader.values import Opaque, pack_answer, plain, unpack_like
 
 IMPORTS = """
 import array, collections, numpy as np
@@ -131,3 +137,133 @@ def test_shrinking_keeps_the_failure_and_avoids_hidden_cases(here):
     path = here.problem(spec, "def f(xs):\n    return len(xs)", "f")
     example = here.submit("def f(xs):\n    return min(len(xs), 40)", spec=path).result["counterexample"]
     assert (len(example["arguments"]["xs"]), example["expected"], example["got"]) == (42, 42, 40)
+
+
+DOUBLED = "reference: f.py\nfunction: f\ninputs: {xs: {type: list, of: {type: int, min: 0, max: 9}, distinct: true, length: {min: 2, max: 6}}}\ngenerated: {count: 10}\ncases: [{name: example, args: {xs: [3, 1, 2]}}]"
+CONTAINERS = """
+import array, collections, collections.abc, numpy as np
+class Own(collections.abc.Sequence):
+    def __init__(self, items): self.items = items
+    def __len__(self): return len(self.items)
+    def __getitem__(self, index): return self.items[index]
+class Broken(Own):
+    def __getitem__(self, index): raise ValueError("unreadable")
+class Wrapper:
+    def __init__(self, items, units=None): self.items, self.units = items, units
+    def __array__(self): return np.array(self.items)
+def f(xs):
+    ys = [2 * x for x in xs]
+"""
+
+
+def reasons_for(here, reference, expressions, top=CONTAINERS, *options):
+    """Why each returned expression fails the example; nothing for one that passes every test."""
+    spec = here.problem(DOUBLED, f"{top}    return {reference}\n", "f")
+    results = here.submit_all(
+        {name: f"{top}    return {each}\n" for name, each in expressions.items()}, *options, spec=spec
+    )
+    assert results.keys() == expressions.keys()
+    return {name: failed_cases(result)["example"] for name, result in results.items() if result["status"] != "passed"}
+
+
+def test_any_container_does_for_a_list_but_no_meaning_is_dropped(here):
+    right = {
+        "keys": "dict.fromkeys(ys).keys()",
+        "values": "dict(zip(xs, ys)).values()",
+        "user_list": "collections.UserList(ys)",
+        "own_sequence": "Own(ys)",
+        "view": "memoryview(array.array('i', ys))",
+        "complex": "[complex(y) for y in ys]",
+        "fourier": "np.round(ys) + 1e-15j",
+        "long_complex": "np.array(ys, np.clongdouble)",
+        "nothing_masked": "np.ma.array(ys)",
+        "array_like": "Wrapper(ys)",
+    }
+    wrong = {
+        "imaginary": ("np.array(ys) + 1e-3j", "type complex"),
+        "masked": ("np.ma.masked_greater(ys, 4)", "`result[0]` is an object of type numpy.ma.masked"),
+        "masked_item": ("[np.ma.masked, *ys[1:]]", "numpy.ma.masked"),
+        "durations": ("np.array(ys, 'timedelta64[ns]')", "timedelta64[ns]"),
+        "dates": ("list(np.array(ys, 'datetime64[ns]'))", "datetime64[ns]"),
+        "fields": ("np.array(ys, [('a', int)])", "a dict with the keys ['a']"),
+        "units": ("Wrapper(ys, 'km')", "type Wrapper"),
+        "matrix": ("np.matrix(ys)", "shape (1, 3)"),
+        "unreadable": ("Broken(ys)", "returns an object of type Broken whose value cannot be read"),
+        "frozen_key": ("{frozenset(ys): 1}", "a dict with the keys [frozenset({2, 4, 6})]"),
+        "endless": ("range(10**30)", "far too many values"),
+        "empty_rows": ("np.zeros((10**9, 0))", "far too many values"),
+    }
+    reasons = reasons_for(here, "ys", right | {name: each for name, (each, _) in wrong.items()})
+    assert reasons.keys() == wrong.keys()
+    assert {name: reasons[name] for name, (_, words) in wrong.items() if words not in reasons[name]} == {}
+
+
+def test_frozensets_are_keys_and_members_at_any_depth(here):
+    right = "{(0, frozenset([frozenset([x]), (x, 'a')])): {frozenset(ys)} for x in xs}"
+    expressions = {"same": right, "user": f"collections.UserDict({right})", "other": right.replace("[x]", "[-x]")}
+    assert reasons_for(here, right, expressions).keys() == {"other"}
+
+
+def test_pandas_values_are_judged_by_their_labels(here):
+    top = "import pandas as pd\ndef f(xs):\n    S, D, low, high = pd.Series, pd.DataFrame, min(xs), max(xs)\n"
+    series, frame = "S({'min': low, 'max': high})", "D({'x': xs, 'y': low})"
+    expressions = {
+        "reordered": "S({'max': high, 'min': low}), D({'y': low, 'x': xs}), S(xs)",
+        "dicts": "{'max': high, 'min': low}, {'y': [low] * len(xs), 'x': xs}, pd.array(xs)",
+        "x_swapped": f"S({{'max': low, 'min': high}}), {frame}, xs",
+        "x_bare": f"[low, high], {frame}, xs",
+        "x_columns": f"{series}, D({{'y': xs, 'x': low}}), xs",
+        "x_index": f"{series}, {frame}, S(xs, index=range(len(xs))[::-1])",
+    }
+    assert set(reasons_for(here, f"{series}, {frame}, xs", expressions, top, "--no-sandbox")) == {
+        n for n in expressions if "x_" in n
+    }
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("collections.UserString('ab')", "ab"),
+        ("bytearray(b'ab')", b"ab"),
+        ("memoryview(b'ab')", [97, 98]),
+        ("[{1: 2}.keys(), {1: 2}.keys()]", [{1}, [1]]),
+        ("{'a': {1: 2}.items()}", {"a": {(1, 2)}}),
+        ("{1: [2]}.items()", [[1, [2]]]),
+        ("np.matrix([[1, 2]])", [[1, 2]]),
+        ("np.rec.array([(1, 2.5)], names='index,b')", [{"index": 1, "b": 2.5}]),
+        ("sparse.dok_array(np.eye(2))", [[1, 0], [0, 1]]),
+        ("sparse.csr_matrix(np.eye(2))", [[1, 0], [0, 1]]),
+        ("pd.Series([0, 0, 1]).value_counts()", {0: 2, 1: 1}),
+        ("pd.Series({0: 5, 1: 6})", [5, 6]),
+        ("pd.Series([5, 6])", {0: 5, 1: 6}),
+        ("pd.DataFrame([[1, 2.5], [3, 4]])", [[1, 2.5], [3, 4]]),
+        ("pd.DataFrame({'a': [1]}, index=['r'])", {"a": {"r": 1}}),
+        ("pd.Series({('a', 1): 2, ('b', np.nan): 3})", {("a", 1): 2, ("b", None): 3}),
+        ("pd.Series([1, 2], index=['a', 'a'])", Opaque("Series with repeated labels")),
+        ("pd.Series(pd.to_timedelta([1]))", [Opaque("Timedelta")]),
+        ("{pd.Timestamp(1): 1}", Opaque("dict whose keys are not plain data")),
+    ],
+)
+def test_a_value_is_read_as_the_kind_of_container_that_is_expected(value, expected):
+    import pandas as pd
+    from scipy import sparse
+
+    made = eval(value, {"collections": collections, "np": np, "pd": pd, "sparse": sparse})
+    assert unpack_like(pack_answer(made), expected) == expected
+
+
+def test_tensors_are_judged_by_value():
+    torch = pytest.importorskip("torch")
+    leaf = torch.tensor([1.0, 2.0], requires_grad=True)
+    fixed = leaf.detach()
+    tensors = [leaf, leaf * 1, fixed, torch.nn.Parameter(fixed), leaf.bfloat16(), fixed.to_sparse(), list(leaf)]
+    tensors += [(leaf + 0j).conj(), fixed.long()]
+    assert plain(tensors) == [[1, 2]] * len(tensors)
+    assert plain([leaf.sum(), leaf > 1, leaf.shape]) == [3, [False, True], [2]]
+    assert plain(torch.empty(2, device="meta")) == Opaque("Tensor whose value cannot be read")
+    assert plain(torch.masked.masked_tensor(fixed, fixed > 1)) == Opaque("MaskedTensor")
+
+
+def test_no_library_is_imported_for_a_value_that_is_not_of_it(here):
+    code = "import sys, fractions; from grader.values import plain; plain([fractions.Fraction(1), {}.keys(), object()]); print({'numpy', 'pandas', 'scipy', 'torch'} & set(sys.modules))"
+    assert here.run("-c", code, command=[sys.executable]).out.strip() == "set()"

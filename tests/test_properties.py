@@ -26,7 +26,9 @@ from grader.spec import domain
 from grader.spec.reader import read_spec
 from grader.values import leaves, pack_answer, pack_arguments, plain, unpack
 
-keys = st.integers() | st.text() | st.tuples(st.integers(), st.text())
+keys = st.recursive(
+    st.integers() | st.text(), lambda inner: st.tuples(inner, inner) | st.frozensets(inner), max_leaves=4
+)
 data = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text() | st.sets(keys),
     lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(keys, inner),

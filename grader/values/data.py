@@ -1,0 +1,100 @@
+"""Plain data: Python's own numbers, text and containers, and the few records here."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from grader.errors import GradeError
+
+
+class Opaque(Struct, frozen=True):
+    """Stands for an object that is not plain data. It is never a right answer."""
+
+    kind: str
+
+
+class Raises(Struct, frozen=True):
+    """An exception as an answer: the names of its class and of that class's bases."""
+
+    kinds: tuple[str, ...]
+
+
+class Array(Struct, frozen=True):
+    """A NumPy argument, in a process that has no need to import NumPy."""
+
+    dtype: str
+    shape: tuple[int, ...]
+    items: Any
+
+
+class Either(Struct, frozen=True):
+    """A value that is two kinds of container at once, as a dict's keys are a list and a set.
+
+    It is read as `usual`, unless the right answer is of the kind of `other`.
+    """
+
+    usual: Any
+    other: Any
+
+
+class Numbers(Struct, frozen=True):
+    """Nested lists known to hold only 64-bit numbers and booleans, so that packing need not look through them."""
+
+    items: Any
+
+
+class TooBig(GradeError):
+    """A value has more items, levels or digits than an answer may."""
+
+
+class Packing:
+    """What a value is being packed for, and how many more items it may have."""
+
+    def __init__(self, *, keep_types: bool, room: float) -> None:
+        self.keep_types = keep_types
+        self.room = room
+
+    def spend(self, count: int) -> None:
+        """Counts items as packed."""
+        self.room -= count
+        if self.room < 0:
+            raise TooBig("far too many values")
+
+    def require_room(self, count: int) -> None:
+        """Refuses a large value before it is built. Its items are counted later, as they are packed."""
+        self.spend(count)
+        self.room += count
+
+
+def clean(text: str) -> str:
+    """Text that can be encoded: lone surrogates are spelt out."""
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def shape(value: Any) -> tuple[int, ...] | None:
+    """The shape that NumPy would give nested lists, or None if they are ragged."""
+    if not isinstance(value, list):
+        return ()
+    if list not in set(map(type, value)):
+        return (len(value),)
+    inner = set(map(shape, value))
+    rest = inner.pop()
+    return None if inner or rest is None else (len(value), *rest)
+
+
+def leaves(value: Any) -> list[Any]:
+    """Everything in nested containers, in order."""
+    if isinstance(value, Array):
+        value = value.items
+    if isinstance(value, dict):
+        value = list(value.values())
+    if not isinstance(value, (list, tuple, set, frozenset)):
+        return [value]
+    if set(map(type, value)) <= {int, float}:
+        return list(value)
+    return [leaf for item in value for leaf in leaves(item)]
+
+
+def is_number(value: Any) -> bool:
+    """True and False do not count."""
+    return type(value) is float or type(value) is int

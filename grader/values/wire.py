@@ -1,0 +1,79 @@
+"""The MessagePack extensions that plain data needs, and reading them back. Stored kits hold this format."""
+
+from collections.abc import Callable
+from itertools import chain, repeat
+from typing import Any
+
+from msgspec.msgpack import Decoder
+
+from grader.values.data import Array, Either, Opaque, Raises
+
+# These numbers are in stored kits: add new ones at the end.
+BIG_INT, SET, TUPLE, ARRAY, OPAQUE, RAISES, FROZENSET, EITHER = range(8)
+
+
+def unpacker(
+    make_array: Callable[[str, tuple[int, ...], Any], Any],
+    make_either: Callable[[Any, Any], Any] = lambda usual, other: usual,
+) -> Callable[[bytes], Any]:
+    """A function that reads packed values, building each array from its dtype, shape and items."""
+
+    def extension(code: int, data: memoryview) -> Any:
+        if code == BIG_INT:
+            return int.from_bytes(data, "big", signed=True)
+        if code == SET:
+            return set(map(_hashable, decode(data)))
+        if code == FROZENSET:
+            return frozenset(map(_hashable, decode(data)))
+        if code == TUPLE:
+            return tuple(decode(data))
+        if code == ARRAY:
+            dtype, shape, items = decode(data)
+            return make_array(dtype, tuple(shape), items)
+        if code == RAISES:
+            return Raises(tuple(map(str, decode(data))))
+        if code == EITHER:
+            return make_either(*decode(data))
+        return Opaque(str(data, "utf-8"))
+
+    decode = Decoder(ext_hook=extension).decode
+    return decode
+
+
+def _hashable(item: Any) -> Any:
+    if isinstance(item, set):
+        return frozenset(item)
+    return tuple(map(_hashable, item)) if isinstance(item, list) else item
+
+
+class _HasTwoReadings(Exception):
+    """Leaves the quick way of reading an answer, which does for nearly all of them."""
+
+
+def _refuse_either(usual: Any, other: Any) -> None:
+    raise _HasTwoReadings
+
+
+unpack = unpacker(Array)
+_unpack_one_reading = unpacker(Array, _refuse_either)
+_unpack_both_readings = unpacker(Array, Either)
+
+
+def unpack_like(data: bytes, expected: Any) -> Any:
+    """Reads an answer, taking each `Either` in it as the kind of container that `expected` has in that place."""
+    try:
+        return _unpack_one_reading(data)
+    except _HasTwoReadings:
+        return _settled(_unpack_both_readings(data), expected)
+
+
+def _settled(value: Any, expected: Any) -> Any:
+    if isinstance(value, Either):
+        return _settled(value.other if type(value.other) is type(expected) else value.usual, expected)
+    if isinstance(value, list):
+        partners = chain(expected if isinstance(expected, list) else [], repeat(None))
+        return list(map(_settled, value, partners))
+    if isinstance(value, dict):
+        by_key = expected if isinstance(expected, dict) else {}
+        return {key: _settled(item, by_key.get(key)) for key, item in value.items()}
+    return value
