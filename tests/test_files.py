@@ -52,7 +52,7 @@ def test_neighbours_do_not_replace_real_libraries(here):
     for name in ("random", "yaml", "numpy", "typing", "argparse", "statistics"):
         here.write(f"{name}.py", "raise SystemExit('shadowed')")
     source = toy_solution("import random, statistics; total += 0 * random.random() * statistics.mean(xs)")
-    here.write("student.py", source)
+    here.write("student.py", RIGHT)
     assert here.grade(here.toy, ".", "--one-student").status == 0
     assert here.submit(source, spec=here.problem()).status == 0
 
@@ -131,3 +131,70 @@ def test_a_notebook_may_write_its_own_module(here):
 
 def test_a_slip_in_a_script_is_not_taken_for_a_shell_line(here):
     assert "line 4: SyntaxError" in here.submit(toy_solution("done = !xs")).text
+
+
+def graded_folders(here, students, *specs):
+    """Each student's files as one folder of a class."""
+    for student, files in students.items():
+        for name, content in files.items():
+            here.write(f"class/{student}/{name}", content)
+    results = here.grade(*specs or [here.toy], "class").students
+    assert results.keys() == students.keys()
+    return results
+
+
+def using(top, factor="one"):
+    return toy_solution(f"total *= {factor}", top=top)
+
+
+def test_own_modules_are_imported_as_at_home(here):
+    one = "one = 1"
+    students = {
+        "queue": {"hw.py": using("from queue import one"), "queue.py": one},
+        "loaded_already": {"hw.py": using("import numbers, fractions", "numbers.one"), "numbers.py": one},
+        "library_gets_real": {
+            "hw.py": using("import random, tempfile", "random.one * bool(tempfile.mktemp())"),
+            "random.py": one,
+        },
+        "compiled_gets_real": {
+            "hw.py": using("import pickle, copyreg", "copyreg.one * bool(pickle.dumps(Exception()))"),
+            "copyreg.py": one,
+        },
+        "in_a_call": {"hw.py": toy_solution("from statistics import one"), "statistics.py": one},
+        "by_name": {"hw.py": using("import importlib\none = importlib.import_module('queue').one"), "queue.py": one},
+        "package": {
+            "hw.py": using("import json.a", "json.a.one"),
+            "json/__init__.py": "",
+            "json/a.py": "from json.b import one",
+            "json/b.py": one,
+        },
+        "bare_folder": {"hw.py": using("import json", "json.loads('1')"), "json/a.py": one},
+        "built_in": {"hw.py": using("import time", "bool(time.time())"), "time.py": one},
+        "main_is_random": {
+            "random.py": using("import random, util", "util.one * random.randint(1, 1)"),
+            "util.py": one,
+        },
+        "wraps_the_real": {"hw.py": using("from queue import one"), "queue.py": "from queue import Queue\none = 1"},
+        "between_helpers": {"hw.py": using("from a import one"), "a.py": "from queue import one", "queue.py": one},
+        "imports_main": {"hw.py": using("seen = []\nimport a", "len(seen)"), "a.py": "import hw\nhw.seen.append(1)"},
+        "imports_main_early": {"hw.py": using("import a\nlate = 1", "a.late"), "a.py": "from hw import late"},
+        "far_namesake": {"src/hw.py": using("import random", "random.randint(1, 1)"), "random.py": "1 / 0"},
+        "far_module": {"src/hw.py": using("from queue import one"), "queue.py": one},
+        "relative": {"hw/sol.py": using("from .tools import one"), "hw/tools.py": one, "hw/__init__.py": ""},
+        "no_init": {"code/sol.py": using("from . import tools", "tools.one"), "code/tools.py": one},
+        "two_up": {"v1.2/hw/a/sol.py": using("from ..b.tools import one"), "v1.2/hw/b/tools.py": one},
+        "top_is_package": {"sol.py": using("from .tools import one"), "tools.py": one},
+        "absolute": {"p/src/hw/sol.py": using("from hw.tools import one"), "p/src/hw/tools.py": one},
+        "one_copy": {"hw/sol.py": using("from . import t\nimport hw.t", "(t is hw.t)"), "hw/t.py": ""},
+        "from_init": {"hw/sol.py": using("from . import one"), "hw/__init__.py": "one = 1\nfrom .sol import scale"},
+        "main_is_init": {"hw/__init__.py": using("from .tools import one"), "hw/tools.py": one},
+        "real_in_package": {
+            "hw/sol.py": using("import random\nfrom .random import one", "random.randint(one, 1)"),
+            "hw/random.py": one,
+        },
+        "notebook": {"hw.ipynb": notebook(using("from queue import one")), "queue.py": one},
+    }
+    results = graded_folders(here, students)
+    assert {
+        name: (r["message"], r["notes"]) for name, r in results.items() if r["status"] != "passed" or r["notes"]
+    } == {}

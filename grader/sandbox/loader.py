@@ -17,6 +17,8 @@ from typing import Any
 
 from grader import definitions
 from grader.errors import nearest
+from grader.sandbox.importing import PACKAGE, OwnImports
+from grader.sandbox.layout import Layout
 from grader.sandbox.messages import MAX_FRAMES, MAX_TEXT, Job, Message, Rejected, Skipped, Spot, Step
 from grader.sandbox.parsing import Program
 from grader.values import clean
@@ -26,6 +28,8 @@ _IMPORT = re.compile(r"^[ \t]*(?:import|from)[ \t]+(\w[\w.]*)", re.MULTILINE)
 
 
 class Loader:
+    """Loads one submission in a worker, and describes its exceptions in terms of the student's own files."""
+
     def __init__(self, job: Job, program: Program, send: Callable[[Message], None]) -> None:
         self.job, self.program, self.send = job, program, send
         self.home = os.getcwd() + os.sep
@@ -46,22 +50,32 @@ class Loader:
                     raise
 
     def run(self) -> None:
+        """Runs the main file in the student's folder."""
         job = self.job
         if -1 not in job.skip:
             self._import_libraries()
         self.module.__file__ = self.home + job.main
+        layout = Layout(job.main, [*job.files, *self.program.written], self.program)
+        imports = OwnImports(layout, self.home, self.module)
+        if layout.modules - {job.main.removesuffix(".py")}:
+            imports.install()
         os.chdir(os.path.dirname(self.module.__file__))
-        sys.path += [os.getcwd(), self.home]  # last, so that a student's random.py is not the one found
+        # Last, so that no library finds a student's random.py.
+        sys.path += [os.path.join(self.home, root) for root in layout.roots]
         sys.modules[MODULE] = self.module
         sys.argv[:] = [job.main]
+        self._run_statements()
+        imports.main_has_run()
+
+    def _run_statements(self) -> None:
         for skipped in self.program.skipped:
             self.send(skipped)
         flags = 0
         for index, (name, statement) in enumerate(self._statements()):
-            if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
-                flags |= __future__.annotations.compiler_flag * any(a.name == "annotations" for a in statement.names)
+            if _postpones_annotations(statement):
+                flags = __future__.annotations.compiler_flag
             spot = (name, statement.lineno)
-            if index in job.skip:
+            if index in self.job.skip:
                 self._lose(statement, spot, "it did not finish")
                 continue
             self.send(Step(index, spot))
@@ -101,6 +115,7 @@ class Loader:
             vars(self.module).pop(statement.name, None)
 
     def cause(self, error: BaseException) -> Spot | None:
+        """The failed top-level line that should have defined the name that an error misses."""
         return self.lost.get(error.name or "") if isinstance(error, NameError) else None
 
     def describe(self, error: BaseException) -> str:
@@ -113,7 +128,7 @@ class Loader:
             return ""
         if isinstance(error, SyntaxError) and (error.filename or "").startswith(self.home):
             text += f" ({error.filename}, line {error.lineno})"
-        text = clean(text[: MAX_TEXT // 2].replace(self.home, ""))
+        text = clean(text[: MAX_TEXT // 2].replace(self.home, "").replace(f"'{PACKAGE}.", "'"))
         return text if len(text) < MAX_TEXT // 4 else text[: MAX_TEXT // 4] + " [...]"
 
     def frames(self, error: BaseException) -> list[Spot]:
@@ -130,6 +145,7 @@ class Loader:
         return places[-1] if places else None
 
     def functions(self) -> list[Any] | Rejected:
+        """The problem's functions, or why they cannot be called."""
         namespace, brief = vars(self.module), self.job.brief
         for name in brief.functions:
             if name not in namespace:
@@ -165,9 +181,14 @@ class Loader:
             return Rejected(
                 f"there is no `{name}`; the nearest name is `{defined[near]}`", self.place_of(defined[near])
             )
-        return Rejected(
-            f"there is no `{name}`" + f"; the file defines {', '.join(defined.values())[:300]}" * bool(defined)
-        )
+        if defined:
+            return Rejected(f"there is no `{name}`; the file defines {', '.join(defined.values())[:300]}")
+        return Rejected(f"there is no `{name}`")
+
+
+def _postpones_annotations(statement: ast.stmt) -> bool:
+    is_future = isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
+    return is_future and "annotations" in definitions.bound_names(statement)
 
 
 def _takes(function: Any, count: int) -> bool:

@@ -21,7 +21,7 @@ def simplify(value: Any, packing: Packing) -> Any:
     if kind is numpy.ndarray:
         return _array(value, packing)
     if isinstance(value, numpy.generic):
-        return _array(numpy.asarray(value), packing)
+        return value.item() if value.dtype.kind in "iub" else _array(numpy.asarray(value), packing)
     if isinstance(value, numpy.ndarray) and hasattr(kind, "mask"):
         return _masked(value, packing)
     return simplify_array_like(value, packing) if hasattr(kind, "__array__") else standard.simplify(value, packing)
