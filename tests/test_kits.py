@@ -1,5 +1,6 @@
 """Kits and platform bundles, run by their own scripts. Those that install the grader need the package index."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -88,6 +89,32 @@ def test_a_kit_is_updated_without_overwriting_work(here):
     assert (here.path / "kit/README.md").read_text() == "the instructor's own"
     assert "Better" in (here.path / "kit/problem_scale.md").read_text()
     assert here.grade("kit", "kit/problem_scale.py").result["status"] == "passed"
+
+
+def test_stale_kit_files_are_removed_or_named(here):
+    kit, spec = here.path / "kit", here.problem()
+    assert "holds no reference" in here.run("kit", spec, here.problem(name="exam"), "--out", "kit").text
+    assert "also holds a kit for students" in here.run("kit", spec, "--for", "gradescope", "--out", "kit").text
+    shutil.copy(kit / "autograder.zip", kit / "spare.zip")
+    here.write("kit/problem_exam.py", "# edited")
+    here.write("kit/notes/answer.py", RIGHT)
+    outside = here.write("outside.txt", "")
+    manifest = json.loads((kit / ".grade-kit.json").read_text())
+    empty = hashlib.sha256(b"").hexdigest()
+    here.write("kit/.grade-kit.json", json.dumps(manifest | {"../outside.txt": empty, str(outside): empty}))
+    text = here.run("kit", spec, "--out", "kit").text
+    assert sorted(path.name for path in kit.rglob("*exam*")) == ["problem_exam.py"] and outside.exists()
+    assert not (kit / "autograder.zip").exists() and "Kept kit/problem_exam.py" in text
+    assert "no reference" not in text and "hidden cases: kit/spare.zip, kit/notes/answer.py" in text
+
+
+def test_a_bundle_replaces_neither_an_input_nor_someone_elses_zip(here):
+    data = here.write("course/data.zip", "mine")
+    spec = here.problem(reference=f"open({str(data)!r}).read()\n{RIGHT}")
+    other = here.write("other.zip", "mine")
+    for path, words in ((data, "the kit is made from"), (other, "someone's own work")):
+        run = here.run("kit", spec, "--for", "gradescope", "--out", path)
+        assert (run.status, path.read_text()) == (2, "mine") and words in run.text
 
 
 def test_a_kit_that_would_give_away_the_solution_is_refused(here):

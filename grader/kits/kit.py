@@ -1,56 +1,77 @@
 """`grade kit`: the files for students, Gradescope or Classroom 50, written without overwriting anyone's work."""
 
-import hashlib
 import json
 import os
 import re
 from pathlib import Path
-
-import msgspec
 
 from grader import exercise, suite
 from grader.api import load_course
 from grader.authoring.show import handout
 from grader.errors import GradeError
 from grader.exercise import KIT_FOLDER, KIT_SUFFIX, Exercise
-from grader.files import write_whole
+from grader.kits.folder import MANIFEST, Changes, Files, holds_a_secret, other_files, write_kit, written_before
 from grader.kits.wheel import own_wheel, zipped
 from grader.reports import terminal
 from grader.spec.reader import read_spec
 
 TEMPLATES = Path(__file__).with_name("templates")
-# The hash of each file as we wrote it. One that still has its hash is ours to replace.
-MANIFEST = ".grade-kit.json"
-Files = dict[str, bytes]
 
 
 def make_kit(specs: list[str], *, out: str, platform: str, seed: int) -> None:
+    """Writes the kit for a platform in `out`, and says what to do with it."""
     folder, public = Path(out), platform != "gradescope"
     course = load_course(exercise.find_specs(*specs), seed, practice=public)
     for each in course:
         _refuse_if_unfit(each, folder, public=public)
-    if platform == "gradescope":
-        folder, name = (folder.parent, folder.name) if folder.suffix == ".zip" else (folder, "autograder.zip")
-        files, advice = (
-            {name: zipped(_gradescope(course, seed))},
-            f"Upload {folder / name}. It holds the references, so keep it from students.",
-        )
-    elif platform == "classroom50":
+    remarks = _write_public(course, folder, platform) if public else _write_gradescope(course, folder, seed)
+    terminal.display(list(map(terminal.prose, remarks)))
+
+
+def _write_gradescope(course: list[Exercise], out: Path, seed: int) -> list[str]:
+    path = out if out.suffix == ".zip" else out / "autograder.zip"
+    if _written(course, path.parent, {path.name: zipped(_gradescope(course, seed))}, is_whole=False).kept:
+        raise GradeError(f"{path} is someone's own work, and is left as it is; delete it, or give --out another name")
+    remarks = [f"Wrote {path.parent}. Upload {path}. It holds the references, so keep it from students."]
+    if "check.py" in written_before(path.parent):
+        remarks.append(f"{path.parent} also holds a kit for students: move {path.name} out before you publish it.")
+    return remarks
+
+
+def _write_public(course: list[Exercise], folder: Path, platform: str) -> list[str]:
+    if platform == "classroom50":
         files = _checks(course) | {"autograder.py": _template("autograder.py.txt")}
-        advice = "Copy its files to CLASSROOM/autograders/ASSIGNMENT/. They are served publicly, and hold no reference."
+        advice = "Copy its files to CLASSROOM/autograders/ASSIGNMENT/, where they are served publicly."
     else:
-        files, advice = (
-            _checks(course) | _for_students(course),
-            "Commit it as a template repository. It holds no reference and no hidden case.",
-        )
-    kept = _write(folder, files)
-    remarks = [f"Kept {folder / name}, which is someone's own work; delete it to get a new one." for name in kept]
-    remarks += [
-        f"{each.suite.id} has {len(each.suite.generated)} practice inputs, since your own run uses the rest."
-        for each in course
-        if public and len(each.suite.generated) < 20
+        files, advice = _checks(course) | _for_students(course), "Commit it as a template repository."
+    changes = _written(course, folder, files, is_whole=True)
+    others = other_files(folder, files.keys() - changes.kept)
+    secrets = [path for each in course for path in each.secrets]
+    if leaks := [str(path) for path in others if holds_a_secret(path, secrets)]:
+        advice = f"Before students get it, move out what holds a reference or hidden cases: {', '.join(leaks)}."
+    elif others:
+        advice += " It also has files that grade did not write; see that none of them gives away a solution."
+    else:
+        advice += " It holds no reference and no hidden case."
+    return [
+        f"Wrote {folder}. {advice}",
+        *(f"Removed {folder / name}, which is not part of this kit." for name in changes.removed),
+        *(f"Kept {folder / name}, which is someone's own work; delete it to get a new one." for name in changes.kept),
+        *(f"Kept {folder / name}, which someone has edited; it is not part of this kit." for name in changes.stale),
+        *(
+            f"{each.suite.id} has {len(each.suite.generated)} practice inputs, since your own run uses the rest."
+            for each in course
+            if len(each.suite.generated) < 20
+        ),
     ]
-    terminal.display(list(map(terminal.prose, [f"Wrote {folder}. {advice}", *remarks])))
+
+
+def _written(course: list[Exercise], folder: Path, files: Files, *, is_whole: bool) -> Changes:
+    inputs = {path for each in course for path in each.secrets}
+    for name in [*files, MANIFEST]:
+        if os.path.realpath(folder / name) in inputs:
+            raise GradeError(f"the kit is made from {folder / name}, and would replace it; give --out another place")
+    return write_kit(folder, files, is_whole=is_whole)
 
 
 def _refuse_if_unfit(each: Exercise, folder: Path, *, public: bool) -> None:
@@ -113,27 +134,3 @@ def _gradescope(course: list[Exercise], seed: int) -> Files:
     files = {script: _template(script) for script in ("setup.sh", "run_autograder")}
     files |= {name: wheel, "course.json": json.dumps({"specs": specs, "seed": seed}).encode()}
     return files | {f"course/{path}": data for path, data in sources.items()}
-
-
-def _write(folder: Path, files: Files) -> list[str]:
-    """Gives the names of the files that were left as someone else had them."""
-    manifest = folder / MANIFEST
-    try:
-        earlier = msgspec.json.decode(manifest.read_bytes(), type=dict[str, str])
-    except (FileNotFoundError, msgspec.MsgspecError):
-        earlier = {}
-    hashes = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    kept = []
-    # Checks and wheels from before would still be used, so those that this kit lacks go.
-    stale = [path.relative_to(folder).as_posix() for path in (folder / KIT_FOLDER).glob("*") if path.is_file()]
-    for name in dict.fromkeys([*files, *(name for name in stale if name in earlier)]):
-        path = folder / name
-        present = hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else None
-        if path.is_symlink() or present not in (None, earlier.get(name), hashes.get(name)):
-            kept.append(name)
-        elif name in files:
-            write_whole(path, files[name])
-        else:
-            path.unlink()
-    write_whole(manifest, json.dumps(earlier | hashes, indent=1).encode() + b"\n")
-    return kept

@@ -1,6 +1,9 @@
 """Self-contained pages: one for the instructor, and one for each student that holds nothing of a classmate."""
 
+import hashlib
+import os
 import re
+import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -10,11 +13,14 @@ from markupsafe import Markup
 
 from grader.errors import GradeError
 from grader.files import write_whole
+from grader.reports import terminal
 from grader.reports import text as words
 from grader.result import Result
 
 MARK = '<meta name="generator" content="grade">'
 BINS = 10
+# The last line of each page has a hash of its name and contents, which shows whether anyone has changed it.
+_SEAL = b"\n<!-- grade "
 
 
 def _shown(value: Any) -> Any:
@@ -28,13 +34,38 @@ def _prose(text: str) -> Markup:
     )
 
 
+def _sealed(name: str, page: bytes) -> bytes:
+    digest = hashlib.sha256(unicodedata.normalize("NFC", name).casefold().encode(errors="replace") + page).hexdigest()
+    return page + _SEAL + f"{digest} -->\n".encode()
+
+
+def _is_untouched(path: Path) -> bool:
+    """Whether the file is a page just as we wrote it."""
+    if path.is_symlink() or not path.is_file():
+        return False
+    data = path.read_bytes()
+    return data == _sealed(path.name, data.rpartition(_SEAL)[0])
+
+
+def _may_replace(path: Path) -> bool:
+    """The pages of earlier releases have our mark and no seal."""
+    if not os.path.lexists(path) or _is_untouched(path):
+        return True
+    data = path.read_bytes() if path.is_file() and not path.is_symlink() else b""
+    return MARK.encode() in data and _SEAL.strip() not in data
+
+
 def refuse_if_taken(folder: Path) -> None:
-    index = folder / "index.html"
-    if folder.is_file() or (index.exists() and MARK.encode() not in index.read_bytes()):
-        raise GradeError(f"{index if index.exists() else folder} was not written by grade; give --html another folder")
+    """Raises GradeError if the pages would replace a file of someone else's."""
+    for path in (folder, folder / "students"):
+        if path.is_file():
+            raise GradeError(f"{path} was not written by grade; give --html another folder")
+    if not _may_replace(index := folder / "index.html"):
+        raise GradeError(f"{index} was not written by grade, or has been edited; give --html another folder")
 
 
 def write_pages(results: list[Result], folder: Path) -> None:
+    """Writes this run's pages, and removes those of earlier runs that nobody has changed."""
     templates = Environment(
         loader=PackageLoader("grader.reports"),
         autoescape=True,
@@ -47,9 +78,9 @@ def write_pages(results: list[Result], folder: Path) -> None:
     templates.filters.update(points=words.points, prose=_prose)
     templates.globals.update(words=words, mark=Markup(MARK))
     students = words.by_student(results)
-    pages, template = _page_names(students), templates.get_template("student.html")
+    pages, template = _page_names(students, folder), templates.get_template("student.html")
     for own, page in zip(students, pages):
-        write_whole(folder / page, template.render(results=own).encode())
+        write_whole(folder / page, _sealed(Path(page).name, template.render(results=own).encode()))
     page_of = {id(result): page for own, page in zip(students, pages) for result in own}
     overview = templates.get_template("class.html").render(
         students=list(zip(students, pages)),
@@ -58,15 +89,35 @@ def write_pages(results: list[Result], folder: Path) -> None:
         problems=[(first, _pass_rates([own[place] for own in students])) for place, first in enumerate(students[0])],
         groups=[[(result, page_of[id(result)]) for result in group] for group in words.by_behaviour(results)],
     )
-    write_whole(folder / "index.html", overview.encode())
+    write_whole(folder / "index.html", _sealed("index.html", overview.encode()))
+    if left := _remove_stale(folder / "students", [folder / page for page in pages]):
+        remarks = [
+            f"{path} is not from this run. It is someone's own or has been edited, so it was kept." for path in left
+        ]
+        terminal.display(["", terminal.labelled("Pages", "bold blue", remarks)])
 
 
-def _page_names(students: list[list[Result]]) -> list[str]:
+def _remove_stale(folder: Path, current: list[Path]) -> list[Path]:
+    """Gives the other pages in the folder that are not ours to remove."""
+    # By inode, since a disk may spell a name otherwise than we did.
+    written = {path.stat().st_ino for path in current} - {0}
+    left = []
+    for path in sorted(set(folder.glob("*.html")) - set(current)):
+        if path.lstat().st_ino in written:
+            continue
+        if _is_untouched(path):
+            path.unlink()
+        else:
+            left.append(path)
+    return left
+
+
+def _page_names(students: list[list[Result]], folder: Path) -> list[str]:
     names, taken = [], set()
     for first, *_ in students:
         stem = "-".join(re.findall(r"\w+", f"{first.student} {first.student_id}"))[:50] or "student"
         name, number = stem, 1
-        while name.casefold() in taken:
+        while name.casefold() in taken or not _may_replace(folder / f"students/{name}.html"):
             number += 1
             name = f"{stem}-{number}"
         taken.add(name.casefold())
