@@ -47,6 +47,7 @@ def fill(here, book, files, *options, column=5, spec=None):
         (export("HW (1),Labs Current Score (2027),Override Score (2027)", "12,(read only),"), ["12", "0"]),
         (export("Final Score (1)"), ["12", "0"]),
         (export(points="1.000"), None),
+        (export().replace("Points Possible", ""), ["12", "0"]),
     ],
 )
 def test_a_canvas_column_is_known_by_its_whole_title(here, book, cells):
@@ -108,6 +109,7 @@ def test_a_person_is_known_by_whole_names_and_by_ids_of_the_right_system(here, f
     ("book", "cells"),
     [
         (translated(',"10,000",Oui', ',"10,000",Oui'), ["10", "0"]),
+        (translated(",,Oui", ",10,Oui"), ["10", "0"]),
         (translated(",10,Oui", "9,10,Non"), ["10", "9"]),
         (translated(",10,Publié,はい", "9,10,En cours,いいえ", "Note,Max,État,Libre"), ["10", "9"]),
         (translated(",10,Aye", "9,10,Nay"), None),

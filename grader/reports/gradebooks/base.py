@@ -49,7 +49,7 @@ class Gradebook(ABC):
         """The rows of each student, given one result of each."""
 
     @abstractmethod
-    def maximum(self, row: Row, column: int) -> str:
+    def maximum(self, column: int) -> str:
         """The text of the column's points; empty if the file does not give them."""
 
     @abstractmethod

@@ -1,6 +1,7 @@
 """A Canvas gradebook export."""
 
 import re
+from itertools import chain, takewhile
 
 from grader.errors import GradeError
 from grader.reports.gradebooks.base import Gradebook, Match, Obstacle, bare_number, decimal, only
@@ -24,8 +25,8 @@ class CanvasExport(Gradebook):
 
     def __init__(self, sheet: Sheet, columns: list[int]) -> None:
         super().__init__(sheet, columns)
-        self._points = next((row for row in sheet.body if "points possible" in map(folded, row.cells)), Row([], "", 0))
         (number, *_), names = sheet.find("id"), sheet.find("student", "lastname", "firstname")
+        self._points = _points_row(sheet, number)
         ids, logins = sheet.find("sis user id", "integration id"), sheet.find("sis login id")
         self._identity = {number, *names, *ids, *logins, *sheet.find("section", "root account")}
         people = [
@@ -94,7 +95,7 @@ class CanvasExport(Gradebook):
             each for each in self._people.with_lms_id(digits) if not each.name or agree(name, each.name)
         ]
 
-    def maximum(self, row: Row, column: int) -> str:
+    def maximum(self, column: int) -> str:
         return self._points[column]
 
     def number(self, text: str) -> float | None:
@@ -106,6 +107,14 @@ class CanvasExport(Gradebook):
 
     def closed(self, row: Row, column: int) -> Obstacle | None:
         return _CLOSED.get(folded(row[column]))
+
+
+def _points_row(sheet: Sheet, id_column: int) -> Row:
+    """The row called Points Possible or, if that label is lost, the row of numbers above the first student."""
+    labelled = (row for row in sheet.body if "points possible" in map(folded, row.cells))
+    above = takewhile(lambda row: not row[id_column], sheet.body[:2])
+    numbers = (row for row in above if not row[sheet.find("section")[0]] and any(map(decimal, row.cells)))
+    return next(chain(labelled, numbers), Row([], "", 0))
 
 
 def _name_of(student: Result) -> str:

@@ -43,12 +43,12 @@ class Filler:
             self._columns.setdefault(column, []).extend([problem] if problem else titles)
         self._columns = self._columns or self.book.default_columns(titles)
         for column, problems in self._columns.items():
-            for text in {self.book.maximum(row, column) for row in self.sheet.body} - {""}:
-                if (most := self.book.number(text)) is None or most < 0:
-                    raise GradeError(
-                        f"{self.sheet.path} gives the points of {self.sheet.titles[column]} as `{text}`, which is not "
-                        "plainly a number; write it as 10 or 1000, or download the file again"
-                    )
+            text = self.book.maximum(column)
+            if text and ((most := self.book.number(text)) is None or most < 0):
+                raise GradeError(
+                    f"{self.sheet.path} gives the points of {self.sheet.titles[column]} as `{text}`, which is not "
+                    "plainly a number; write it as 10 or 1000, or download the file again"
+                )
             if len(problems) > 1:
                 self._remarks.append(f"{self.sheet.titles[column]} takes the sum of problems {', '.join(problems)}.")
         if left := [each for each in titles if not any(each in problems for problems in self._columns.values())]:
@@ -90,7 +90,7 @@ class Filler:
             return obstacle
         if score is None:
             return Obstacle.NOT_GRADED
-        maximum, held = self.book.maximum(row, column), row[column]
+        maximum, held = self.book.maximum(column), row[column]
         text = points(self._scaled(score, sum(result.max_score for result in results), maximum))
         if self.book.number(held) != float(text):
             if held and not self.overwrite:

@@ -18,7 +18,7 @@ from grader.result import Result
 
 # "Participant 7731", "Teilnehmer/in7731" and the like.
 _PARTICIPANT = re.compile(r"(?P<word>[^\d,;]+?)\s*(?P<number>\d+)")
-_NAMES = ("full name", "first name", "last name", "surname")
+_NAMES = ("full name", "name", "first name", "last name", "surname")
 
 
 class MoodleWorksheet(Gradebook):
@@ -47,8 +47,7 @@ class MoodleWorksheet(Gradebook):
         self._people = People([self._person(row, match["number"]) for row, match in participants.items() if match])
         self._anonymous = {"participant", *("".join(words_of(each["word"])) for each in participants.values() if each)}
         rows = [person.row for person in self._people.everyone]
-        self._maximum = sheet.find("maximum grade") if self._is_english else [self._grade + 1]
-        self._refuse_scales(rows)
+        self._maximum = self._read_maximum(rows)
         self._locked, self.remarks = read_locks(sheet, rows, self._grade, is_english=self._is_english)
 
     def _person(self, row: Row, number: str) -> Person:
@@ -62,17 +61,26 @@ class MoodleWorksheet(Gradebook):
             row, name, number, [], [row[i] for i in range(2, self._grade) if re.fullmatch(r"\S*[@\d]\S*", row[i])]
         )
 
-    def _refuse_scales(self, rows: list[Row]) -> None:
-        path, title = self.sheet.path, self.sheet.titles[self._grade]
-        if self.sheet.find("scale") or any(len(self.maximum(row, self._grade).splitlines()) > 1 for row in rows):
+    def _read_maximum(self, rows: list[Row]) -> str:
+        """The assignment's maximum, which every row repeats. A scale is refused."""
+        sheet, titled = self.sheet, self.sheet.find("maximum grade")
+        column = titled[0] if titled else self._grade + 1
+        texts = list({decimal(row[column]) or row[column]: row[column] for row in rows if row[column]}.values())
+        if sheet.find("scale") or any(len(text.splitlines()) > 1 for text in texts):
             raise GradeError(
-                f"{path} is graded on a scale, and a score does not settle which step is earned; "
+                f"{sheet.path} is graded on a scale, and a score does not settle which step is earned; "
                 "set the assignment's grade type to Point and download the worksheet again"
             )
-        if not self._is_english and any(decimal(self.maximum(row, self._grade)) is None for row in rows):
+        if len(texts) == 1 and decimal(texts[0]) is not None:
+            return texts[0]
+        if titled and texts:
+            raise GradeError(f"{sheet.path} should give one number as the maximum grade, not {', '.join(texts[:5])}")
+        if rows and not self._is_english:
+            title = sheet.titles[self._grade]
             raise GradeError(
-                f"`{title}` in {path} has no maximum grade after it; name the grade's column with --column"
+                f"`{title}` in {sheet.path} has no maximum after it; name the grade's column with --column"
             )
+        return ""
 
     def default_columns(self, titles: dict[str, str]) -> dict[int, list[str]]:
         return {self._grade: list(titles)}
@@ -114,8 +122,8 @@ class MoodleWorksheet(Gradebook):
                     return teams
         return None
 
-    def maximum(self, row: Row, column: int) -> str:
-        return row[self._maximum[0]] if self._maximum else ""
+    def maximum(self, column: int) -> str:
+        return self._maximum
 
     def number(self, text: str) -> float | None:
         return decimal(text)  # Moodle never groups thousands, and may show up to five decimals
