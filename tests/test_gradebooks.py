@@ -139,7 +139,7 @@ def test_no_report_replaces_an_input_or_another_report(here):
     for name in (
         "course/table.txt",
         "class/ann/data.csv",
-        "class/ann/.env",
+        "class/ann/.git/config",
         "class/ann/students/a.html",
         "class/roster.csv",
     ):
@@ -152,7 +152,7 @@ def test_no_report_replaces_an_input_or_another_report(here):
     for options in (
         "--json course/table.txt",
         "--csv class/ann/data.csv",
-        "--csv class/ann/.env",
+        "--csv class/ann/.git/config",
         "--csv class/roster.csv",
         "--html class/ann",
         "--json hard.json",

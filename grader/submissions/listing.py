@@ -131,9 +131,6 @@ def list_archive(source: str | IO[bytes], name: str, origin: str, *, hidden: boo
     return {moves.get(path, path): file for path, file in found.items()}
 
 
-list_zip = list_archive
-
-
 def _parts(path: str, archive: str) -> list[str]:
     path = path.replace("\\", "/")
     parts = [part for part in path.split("/") if part not in ("", ".")]

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.errors import GradeError
-from grader.submissions.entry import Entry as Entry
+from grader.submissions.entry import Entry
 from grader.submissions.listing import (
     Listing,
     archive_stem,
