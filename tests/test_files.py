@@ -190,6 +190,12 @@ def test_own_modules_are_imported_as_at_home(here):
         "far_namesake": {"src/hw.py": using("import random", "random.randint(1, 1)"), "random.py": "1 / 0"},
         "far_module": {"src/hw.py": using("from queue import one"), "queue.py": one},
         "relative": {"hw/sol.py": using("from .tools import one"), "hw/tools.py": one, "hw/__init__.py": ""},
+        "named_as_folder": {"hw/hw.py": using("from hw.a import one\nfrom hw import a"), "hw/a.py": one},
+        "helper_as_folder": {
+            "hw/main.py": using("from hw import one\nimport queue", "queue.one"),
+            "hw/hw.py": one,
+            "hw/queue.py": one,
+        },
         "no_init": {"code/sol.py": using("from . import tools", "tools.one"), "code/tools.py": one},
         "two_up": {"v1.2/hw/a/sol.py": using("from ..b.tools import one"), "v1.2/hw/b/tools.py": one},
         "top_is_package": {"sol.py": using("from .tools import one"), "tools.py": one},

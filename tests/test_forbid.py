@@ -62,6 +62,11 @@ def test_right_programs_are_not_refused(here):
         "closure": function("sorted = []", "(lambda: sorted)()", "[sorted for sorted in xs]"),
         "draft": function(top="f = sorted"),
         "demo": function(top="import importlib, numpy as np", after="np.testing.assert_equal(f([1]), sorted([1])[0])"),
+        "shared_data": function(
+            "DATA[0]",
+            top="DATA = [2, 1]",
+            after="print(DATA, sorted(DATA))\nassert f(DATA) == sorted(DATA)[0]\nfor x in sorted(DATA): print(DATA.index(x))",
+        ),
         "other_problem": {"hw.ipynb": notebook(function(), "import numpy as np\ndef g(x):\n    return np.sort(x)")},
         "own_module": {
             "main.py": function("tools.sort(xs)", top="import tools"),
@@ -91,6 +96,7 @@ def test_plain_uses_are_not_missed(here):
         "saved_first": function(call, top="real = sorted\ndef sorted(xs): return real(xs)"),
         "saved_draft": function("old(xs)", top="def f(xs): return sorted(xs)\nold = f"),
         "table": function("ORDERS['up'](xs)", top="ORDERS = {}\nORDERS['up'] = sorted"),
+        "appended": function("ORDERS[0](xs)", top="ORDERS = []\nORDERS.append(sorted)"),
         "set_up": function("order(xs)", top="def set_up():\n global order\n order = sorted\nset_up()"),
         "list_beside_own": function("Pile(xs).sort()", "ys = xs[:]", "ys.sort()", top=PILE),
         "input_beside_own": function("Pile(xs).sort()", "tidy(xs)", top=PILE + "def tidy(ys): ys.sort()"),
@@ -98,6 +104,10 @@ def test_plain_uses_are_not_missed(here):
         "same_variable": function("p = list(xs)", "p.sort()", top=PILE + "p = Pile([1])"),
         "extends_list": function("Mine(xs).sort()", top=PILE + "class Mine(list): pass"),
         "through_super": function("Mine(xs).sort()", top="class Mine(list):\n def sort(self): super().sort()"),
+        "dataclass": function(
+            "P(xs).sort()",
+            top="import dataclasses\n@dataclasses.dataclass\nclass P:\n xs: list[int]\n def sort(self): self.xs.sort()",
+        ),
         "unbound": function("list.sort(xs)"),
         "by_name": function("operator.methodcaller('sort')(xs)", top="import operator"),
         "module": function("hq.heapify(xs)", top="import math, heapq as hq"),

@@ -5,7 +5,7 @@ from threading import Lock
 
 from grader.choosing import gathering
 from grader.choosing.reading import Holding, Reading
-from grader.choosing.work import Work
+from grader.choosing.work import Work, is_named_for
 from grader.errors import nearest
 from grader.suite import Suite
 
@@ -51,7 +51,7 @@ class _Search:
         free = [name for name in code if not any(other in code[name].text for other in self.theirs)]
         unreadable = [name for name in free if code[name].fault and not self._is_claimed(name)]
         misspelt = [name for name in code if self._misspells(code[name].text)]
-        named = [name for name in free if _is_named_for(self.suite, name)]
+        named = [name for name in free if is_named_for(self.suite, name)]
         starters, borrowers = self._holding(Holding.STARTER), self._holding(Holding.BORROWED)
         # Beside a starter, a file that imports the function has it from there.
         last = self._distinct(borrowers) if borrowers and not starters else []
@@ -65,11 +65,11 @@ class _Search:
         if self.functions[0] not in self.theirs:
             return names
         # Only the files' names can tell two problems with one function's name apart.
-        named = [name for name in names if _is_named_for(self.suite, name)]
+        named = [name for name in names if is_named_for(self.suite, name)]
         return named or [name for name in names if not self._is_claimed(name)]
 
     def _is_claimed(self, name: str) -> bool:
-        return any(_is_named_for(other, name) for other in self.others)
+        return any(is_named_for(other, name) for other in self.others)
 
     def _misspells(self, text: str) -> bool:
         wanted = [self.functions[0], *self.theirs]
@@ -106,7 +106,3 @@ class _Search:
     def _has_all(self, name: str) -> bool:
         held = (self.readings[name].holding(function, self.suite.brief) for function in self.functions[1:])
         return all(each in (Holding.SOLUTION, Holding.BORROWED) for each in held)
-
-
-def _is_named_for(suite: Suite, name: str) -> bool:
-    return bool(re.search(rf"(?<![a-z\d]){re.escape(suite.id)}(?![a-z\d])", name, re.IGNORECASE))

@@ -6,7 +6,7 @@ from threading import Lock
 from msgspec import Struct
 
 from grader.choosing import gathering
-from grader.choosing.work import Work, is_code
+from grader.choosing.work import Work, is_code, is_named_for
 from grader.result import Status
 from grader.submissions.entry import Entry
 from grader.submissions.submission import Submission
@@ -51,7 +51,7 @@ class Chooser:
                 return self._nothing(work, suite)
             if fault := work.code[names[0]].fault:
                 return NoChoice(self.entry.where(names[0]), "not_graded" if work.unopened else "failed", fault)
-            return self._gathered(work, names[0])
+            return self._gathered(work, names[0], suite)
 
     def _candidates(self, work: Work, suite: Suite) -> list[str]:
         others = [other for other in self.suites if other is not suite]
@@ -73,8 +73,8 @@ class Chooser:
         found = f"there is no .py or .ipynb file, only {', '.join(list(work.files)[:5])}"
         return NoChoice(self.entry.path, "missing", found if work.files else "nothing was handed in")
 
-    def _gathered(self, work: Work, main: str) -> Chosen | NoChoice:
-        code, notes = work.code[main], []
+    def _gathered(self, work: Work, main: str, suite: Suite) -> Chosen | NoChoice:
+        code, notes = work.code[main], list[str]()
         files, left_out = {main: code.data}, list[str]()
         if work.is_folder:
             data, left_out = gathering.data_for(work)
@@ -84,14 +84,22 @@ class Chooser:
             module = re.escape(gathering.importable_as(name))
             if is_code(name) and re.search(rf"^\s*(from|import)\s.*\b{module}\b", text, re.MULTILINE):
                 return NoChoice(self.entry.path, "not_graded", f"{main} needs {name}, which {reason}")
+        doubts = [_first_unopened(work)] if work.unopened else self._faults(work, suite)[:1]
         if missing := [name for name in left_out if name not in work.unopened]:
             limits = f"{gathering.MAX_DATA_BYTES // 10**6} MB or {gathering.MAX_DATA_FILES} files"
-            notes.append(f"{', '.join(missing[:5])} was left out, as unreadable files and data past {limits} are")
-        if work.unopened:
-            notes.insert(0, _first_unopened(work))
-        is_needed = any(name.rpartition("/")[2] in text for name in left_out)
+            note = f"{', '.join(missing[:5])} was left out, as unreadable files and data past {limits} are"
+            is_needed = any(name.rpartition("/")[2] in text for name in missing)
+            (doubts if is_needed else notes).append(note)
         submission = Submission(main, code.cells, files, work.is_folder, [work.files[main].origin])
-        return Chosen(self.entry.where(main), submission, notes, notes[0] if work.unopened or is_needed else "")
+        return Chosen(self.entry.where(main), submission, doubts + notes, "; ".join(doubts))
+
+    def _faults(self, work: Work, suite: Suite) -> list[str]:
+        """What is wrong with each unreadable file, unless its name says that it is for another problem."""
+        return [
+            code.fault
+            for name, code in work.code.items()
+            if code.fault and not any(is_named_for(other, name) for other in self.suites if other is not suite)
+        ]
 
 
 def _first_unopened(work: Work) -> str:

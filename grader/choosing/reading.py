@@ -19,6 +19,8 @@ from grader.suite import Brief
 MAX_PARSED_CHARACTERS = 300_000
 MAX_OPERATORS = 20_000
 MAX_REPAIRS = 30
+# What the compiler raises for a tree that is too deep, or a number that is too long.
+_TOO_COMPLEX = (RecursionError, MemoryError, ValueError)
 _OPERATOR = re.compile(r"[-+*/%@&|^<>.(\[]")
 _EXPORTED_CELL = re.compile(r"^# (?:In\[.*\]:|%%.*)\s*$", re.MULTILINE)
 _DATA_MAKERS = {"sum", "len", "int", "float", "str", "list", "dict", "set", "tuple", "min", "max", "round", "input"}
@@ -72,7 +74,7 @@ class Reading:
 
     def essence(self, functions: list[str]) -> tuple[str, ...]:
         """Equal for two files that hold the same solution."""
-        with suppress(RecursionError):
+        with suppress(*_TOO_COMPLEX):
             if any(functions[0] in definitions.bound_names(statement) for statement in self.statements):
                 return sameness.essence(self.statements, functions)
         return tuple(line.rstrip() for line in self.code.text.split("\n") if line.strip()[:1] not in ("", "#"))
@@ -129,7 +131,7 @@ class Reading:
         held = [node for node in _top_level(self.statements) if self._held_by(node, function) is not Holding.NOTHING]
         try:
             return all(map(_is_empty, held)) or sameness.has_starter_functions(self.statements, brief)
-        except RecursionError:
+        except _TOO_COMPLEX:
             return False
 
 
@@ -174,7 +176,7 @@ def _top_level(statements: list[ast.stmt]) -> Iterator[ast.AST]:
 def _is_main_guard(statement: ast.If) -> bool:
     try:
         return definitions.is_main_guard(statement)
-    except (RecursionError, ValueError):
+    except _TOO_COMPLEX:
         return False
 
 

@@ -9,6 +9,7 @@ from grader.errors import GradeError
 from grader.submissions.entry import Entry
 from grader.submissions.listing import File, Listing, archive_stem, is_archive, list_archive
 from grader.submissions.submission import MAX_NOTEBOOK_BYTES, Unreadable, read_code
+from grader.suite import Suite
 
 MAX_ARCHIVE_BYTES = 64_000_000
 MAX_ARCHIVE_DEPTH = 4
@@ -16,10 +17,13 @@ MAX_CODE_FILES = 20_000
 # For all of one student's archives together, and again for all of their code.
 MAX_TOTAL_BYTES = 200_000_000
 _KIT_FILES = (".suite", ".whl")
-# Compressed data, such as rides.csv.gz, holds no code.
 _OTHER_ARCHIVE = re.compile(
-    r"\.(rar|7z|zipx|sitx?|cab|arj|lzh|dmg|iso|tzst|z01|(7z|zip)\.001)$|(\.(py|ipynb|tar)|(^|/)[^./]+)\.(gz|bz2|xz|zst|lz|z)$",
-    re.IGNORECASE,
+    r"""
+    \.(rar|7z|zipx|sitx?|cab|arj|lzh|dmg|iso|tbz2?|txz|tzst|z01)$
+    | \.(7z|zip|tar|tgz)\.(?!py$|ipynb$)\w+$                  # one part of an archive, or an unfinished download
+    | (\.py|\.ipynb|(^|/)[^./]+)\.(gz|bz2|xz|zst|lz|z)$      # but not compressed data, such as rides.csv.gz
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -36,6 +40,11 @@ class Code(Struct, frozen=True):
 def is_code(name: str) -> bool:
     """Whether the name is a script's or a notebook's."""
     return name.lower().endswith((".py", ".ipynb"))
+
+
+def is_named_for(suite: Suite, name: str) -> bool:
+    """Whether the problem's id is a word in a file's name."""
+    return bool(re.search(rf"(?<![a-z\d]){re.escape(suite.id)}(?![a-z\d])", name, re.IGNORECASE))
 
 
 class Work:

@@ -96,7 +96,7 @@ class OwnImports:
 
     def _own_name(self, name: str, importer: str, wanted: Sequence[str]) -> str | None:
         """Our name for the first part of `name`, if that is the student's module."""
-        own = self.layout.find(name.partition(".")[0], importer)
+        own = self.layout.find(name, importer)
         if not own or (own.doubtful and self._library_has(name, wanted)):
             return None
         if own.path in self.layout.roots:
@@ -118,7 +118,7 @@ class OwnImports:
 
     def _from_second_run(self, name: str) -> Any:
         """A helper wants a name that the main file has yet to define. At home, its import runs that file again."""
-        if name.startswith("__"):
+        if name.startswith("__") or not self._file_of(sys._getframe(1).f_globals):
             raise AttributeError(name)
         again = ModuleType(_module_name(self._main_path))
         again.__package__ = self.main.__package__

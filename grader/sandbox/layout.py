@@ -32,7 +32,7 @@ class Layout:
         self.roots = folders_above(main)
         self._program = program
         self._library_path = list(sys.path)
-        self._found: dict[str, Own | None] = {}
+        self._found: dict[tuple[str, str], Own | None] = {}
 
     def is_package(self, folder: str) -> bool:
         """Whether the folder has an __init__.py."""
@@ -42,17 +42,18 @@ class Layout:
         """Whether Python or an installed package has a top-level module of this name."""
         return name in sys.stdlib_module_names or PathFinder.find_spec(name, self._library_path) is not None
 
-    def find(self, name: str, importer: str) -> Own | None:
-        """What a top-level name means in the file `importer`, if it is the student's own."""
-        if name not in self._found:
-            self._found[name] = self._search(name)
-        own = self._found[name]
-        # A random.py that imports random wants Python's.
-        return None if own and importer == f"{own.path}.py" and self.is_library(name) else own
+    def find(self, dotted: str, importer: str) -> Own | None:
+        """What the first part of an import means in the file `importer`, if it is the student's own."""
+        if (dotted, importer) not in self._found:
+            self._found[dotted, importer] = self._search(dotted, importer)
+        return self._found[dotted, importer]
 
-    def _search(self, name: str) -> Own | None:
+    def _search(self, dotted: str, importer: str) -> Own | None:
+        name, dot, _ = dotted.partition(".")
         paths = [posixpath.join(root, name) for root in self.roots]
-        regular = [path for path in paths if path in self.modules or self.is_package(path)]
+        # Only a package has submodules, and a random.py that imports random does not mean itself.
+        files = [path for path in paths if path in self.modules and not dot and importer != f"{path}.py"]
+        regular = [path for path in paths if path in files or self.is_package(path)]
         bare = [path for path in paths if path in self.folders]
         if not regular and not bare:
             return None
@@ -66,12 +67,20 @@ class Layout:
 
     def _starting_folders(self) -> list[str]:
         """A script is run in its own folder. A module of a package is imported from outside the package."""
-        packages = {posixpath.basename(root) for root in self.roots}
+        beside = {posixpath.basename(path) for path in self.modules if posixpath.dirname(path) == self.roots[0]}
+        packages = {posixpath.basename(root) for root in self.roots} - beside
         for _, statement in self._program.statements:
             for node in ast.walk(statement):
-                if isinstance(node, ast.ImportFrom) and (node.level or (node.module or "").split(".")[0] in packages):
+                if _imports_from(node, packages):
                     return [root for root in self.roots[1:] if not self.is_package(root)]
         return self.roots[:1]
+
+
+def _imports_from(node: ast.AST, packages: set[str]) -> bool:
+    """Whether the node is a relative import, or an import of one of the packages."""
+    if isinstance(node, ast.ImportFrom):
+        return node.level > 0 or (node.module or "").partition(".")[0] in packages
+    return isinstance(node, ast.Import) and any(alias.name.partition(".")[0] in packages for alias in node.names)
 
 
 def folders_above(path: str) -> list[str]:

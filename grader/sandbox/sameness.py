@@ -12,7 +12,9 @@ def essence(statements: list[ast.stmt], functions: list[str]) -> tuple[str, ...]
     """Equal for two files only if their functions do the same. Tests and other problems' code are left out."""
     needed = set(definitions.needed(statements, functions))
     # Any statement might change a variable, so only code that reads none can be compared apart from the rest.
-    if all(isinstance(statement, (*_DEFINITIONS, ast.Import, ast.ImportFrom)) for statement in needed):
+    reads_variables = not all(isinstance(each, (*_DEFINITIONS, ast.Import, ast.ImportFrom)) for each in needed)
+    has_globals = any(isinstance(node, ast.Global) for statement in statements for node in ast.walk(statement))
+    if not reads_variables and not has_globals:
         statements = [statement for statement in statements if statement in needed or _imports_everything(statement)]
     return _words([statement for statement in statements if not definitions.is_main_guard(statement)])
 

@@ -106,7 +106,7 @@ class Meanings:
         if level:
             folders = folders_above(importer.file)
             return OwnModule(posixpath.join(folders[min(level, len(folders)) - 1], top, *rest).rstrip("/"))
-        if (own := self.layout.find(top, importer.file)) and not own.doubtful:
+        if (own := self.layout.find(dotted, importer.file)) and not own.doubtful:
             return OwnModule(posixpath.join(own.path, *rest))
         # The student may have added its folder to sys.path.
         elsewhere = sorted(path for path in self.layout.modules | self.layout.folders if path.endswith(f"/{top}"))

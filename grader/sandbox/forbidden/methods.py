@@ -8,9 +8,10 @@ from enum import IntEnum
 from grader.sandbox.forbidden.meanings import Meanings, Outside, OwnModule, OwnName
 from grader.sandbox.forbidden.scopes import Function, Module
 
-MAX_STEPS = 300
+MAX_STEPS = 100
 _DISPLAYS = ast.List | ast.ListComp | ast.Dict | ast.DictComp | ast.Set | ast.SetComp | ast.Tuple | ast.JoinedStr
 _CONTAINERS = ("list", "dict", "set", "tuple", "str", "sorted", "numpy", "pandas", "array", "collections")
+_CONTAINER_HINT = re.compile(r"(\w+\.)?(list|dict|set|tuple|str|ndarray)\b", re.IGNORECASE)
 _RECORDS = ("namedtuple", "NamedTuple", "SimpleNamespace", "make_dataclass")
 
 
@@ -71,8 +72,7 @@ class Methods:
             case ast.Name() | ast.Attribute() if meanings := self.meanings.of(module, node):
                 return min(self._named(each) if isinstance(each, OwnName) else Origin.LIBRARY for each in meanings)
             case ast.Attribute(attr=name):
-                stores = [(m, n) for m, n in self._nodes() if isinstance(n, ast.Attribute) and n.attr == name]
-                return self._least([(m, m.assigned_to(n) or ast.Pass()) for m, n in stores if type(n.ctx) is ast.Store])
+                return self._field(name)
             case ast.Subscript(value=whole, slice=ast.Slice()):
                 return self._origin(module, whole)
             case ast.Subscript(value=whole):
@@ -82,6 +82,19 @@ class Methods:
             case ast.Call():
                 return self._result(module, node)
         return Origin.LIBRARY if isinstance(node, _DISPLAYS | ast.Constant) and _is_filled(node) else Origin.MAYBE_OWN
+
+    def _field(self, name: str) -> Origin:
+        """By all that is assigned to an attribute of this name, or else by a dataclass's type hint for it."""
+        values: list[tuple[Module, ast.AST]] = []
+        for module, node in self._nodes():
+            match node:
+                case ast.Attribute(attr=field, ctx=ast.Store()) if field == name:
+                    if not isinstance(module.parent[node], ast.AugAssign):
+                        values.append((module, module.assigned_to(node) or ast.Pass()))
+                case ast.AnnAssign(target=ast.Name(id=field), annotation=hint) if field == name:
+                    if isinstance(module.scope[node], ast.ClassDef) and _CONTAINER_HINT.match(ast.unparse(hint)):
+                        values.append((module, ast.List([], ast.Load())))
+        return self._least(values)
 
     def _part_of(self, module: Module, whole: ast.AST) -> Origin:
         return Origin.INPUT if self._origin(module, whole) is Origin.INPUT else Origin.MAYBE_OWN

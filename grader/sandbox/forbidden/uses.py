@@ -99,7 +99,8 @@ def _changes(module: Module, mention: ast.Name, bound: ast.AST) -> bool:
     """Whether the top-level statement around a name may change the object: calling a function does not."""
     if isinstance(bound, Definition) and not isinstance(module.parent[mention], ast.Attribute):
         return False
-    return bool(definitions.needed([module.statement[mention]], [mention.id]))
+    statement = module.statement[mention]
+    return mention.id in (*definitions.bound_names(statement), *definitions.changed_names(statement))
 
 
 def _spot(module: Module, node: ast.AST) -> Spot:
