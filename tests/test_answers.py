@@ -156,12 +156,10 @@ def f(xs):
 """
 
 
-def reasons_for(here, reference, expressions, top=CONTAINERS, *options):
+def reasons_for(here, reference, expressions, top=CONTAINERS):
     """Why each returned expression fails the example; nothing for one that passes every test."""
     spec = here.problem(DOUBLED, f"{top}    return {reference}\n", "f")
-    results = here.submit_all(
-        {name: f"{top}    return {each}\n" for name, each in expressions.items()}, *options, spec=spec
-    )
+    results = here.submit_all({name: f"{top}    return {each}\n" for name, each in expressions.items()}, spec=spec)
     assert results.keys() == expressions.keys()
     return {name: failed_cases(result)["example"] for name, result in results.items() if result["status"] != "passed"}
 
@@ -215,9 +213,7 @@ def test_pandas_values_are_judged_by_their_labels(here):
         "x_columns": f"{series}, D({{'y': xs, 'x': low}}), xs",
         "x_index": f"{series}, {frame}, S(xs, index=range(len(xs))[::-1])",
     }
-    assert set(reasons_for(here, f"{series}, {frame}, xs", expressions, top, "--no-sandbox")) == {
-        n for n in expressions if "x_" in n
-    }
+    assert set(reasons_for(here, f"{series}, {frame}, xs", expressions, top)) == {n for n in expressions if "x_" in n}
 
 
 @pytest.mark.parametrize(
