@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from support import GRADE, RIGHT, TOY_SPEC, eventually, failed_cases, processes_under, toy_solution
-from test_sandbox import grade_command
+from test_sandbox import NOBODY, grade_command, install, open_folder, public_python  # noqa: F401
 
 import grader
 from grader import cache
@@ -87,6 +87,7 @@ def test_a_student_cannot_blame_the_host(here, mode):
         "memory": "raise MemoryError",
         "kill": "os.kill(os.getpid(), signal.SIGKILL)",
         "term": "signal.raise_signal(signal.SIGTERM)",
+        "group": "os.killpg(0, signal.SIGKILL)",
         "stop": "os.kill(os.getpid(), signal.SIGSTOP)",
         "abort": "os.abort()",
         "alarm": "signal.setitimer(signal.ITIMER_REAL, 0.001); signal.pause()",
@@ -95,6 +96,7 @@ def test_a_student_cannot_blame_the_host(here, mode):
     }
     if not mode:
         acts["cpu"] = "resource.prlimit(0, resource.RLIMIT_CPU, (0, 0)); sum(range(10**9))"
+        acts["threads"] = "resource.setrlimit(resource.RLIMIT_NPROC, (0, 0))"
     top = "import os, resource, signal"
     sources = {name: toy_solution(f"if xs == [7, 7]: {act}", top=top) for name, act in acts.items()}
     assert statuses(here.submit_all(sources, *mode)) == dict.fromkeys(acts, "failed")
@@ -152,6 +154,25 @@ def test_a_full_disk_is_not_the_students(here, option, need):
     script = f'mount -t tmpfs -o {option} none small && TMPDIR=$PWD/small exec "$@" -j1'
     command = ["unshare", "-m", "sh", "-c", script, "sh", *GRADE]
     assert_only_the_needy_wait(here, needing(need, "OSError(28, '')"), "disk space", command=command)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs a user with no other processes")
+def test_a_limit_on_threads_is_not_the_students(open_folder, public_python):  # noqa: F811
+    python, _ = install(open_folder, public_python, editable=False)
+    user = NOBODY | {"user": 54321}
+    os.chown(open_folder.path, user["user"], user["group"])
+    need = "import threading, time; [threading.Thread(target=time.sleep, args=[1]).start() for _ in range(60)]"
+    results = open_folder.submit_all(
+        needing(need, "RuntimeError"),
+        "-j1",
+        spec=open_folder.problem(ROOMY),
+        command=[python, "-m", "grader"],
+        env={"XDG_CACHE_HOME": str(open_folder.path / "cache")},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NPROC, (30, 30)),
+        **user,
+    )
+    waiting = dict.fromkeys(["raises", "swallows", "top_level"], "not_graded")
+    assert statuses(results) == waiting | {"right": "passed", "wrong": "failed", "pretends": "failed"}
 
 
 def test_where_tracing_is_refused_no_failure_on_a_tight_host_is_trusted(here):

@@ -1,6 +1,8 @@
 """Oracles that are kept between submissions and shared by all jobs, so that each is started about once."""
 
+from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 from grader.exercise import Exercise
 from grader.oracle.client import Oracle
@@ -8,7 +10,14 @@ from grader.oracle.client import Oracle
 # Each holds a reference and NumPy, about 50 MB. Every job may hold one more.
 MAX_IDLE = 32
 
-_Key = tuple[object, ...]
+
+class _Key(NamedTuple):
+    spec: Path
+    hashes: tuple[str, ...]
+    # Such an oracle serves every submission; any other only shrinks, and may never be started.
+    has_checker: bool
+
+
 _lock = Lock()
 _idle: list[tuple[_Key, Oracle]] = []
 _borrowers: set["Borrower"] = set()
@@ -24,7 +33,7 @@ class Borrower:
         """It is this job's alone until it asks for another."""
         if exercise.spec is None:
             return None
-        key = (exercise.spec, exercise.suite_hash, *exercise.sources.values())
+        key = _Key(exercise.spec, (exercise.suite_hash, *exercise.sources.values()), exercise.suite.has_checker)
         if self._held and self._held[0] == key:
             return self._held[1]
         with _lock:
@@ -42,11 +51,7 @@ class Borrower:
             return
         _idle.append(held)
         if len(_idle) > MAX_IDLE:
-            # A second oracle for one problem goes first. Failing that, problems come round in turn, so the one
-            # just used is the last to be needed again.
-            keys = [key for key, _ in _idle]
-            spare = max((index for index, key in enumerate(keys) if key in keys[:index]), default=-1)
-            _idle.pop(spare)[1].close()
+            _idle.pop(_least_needed())[1].close()
 
     def close(self) -> None:
         with _lock:
@@ -54,3 +59,9 @@ class Borrower:
             _borrowers.discard(self)
             while _idle and not _borrowers:
                 _idle.pop()[1].close()
+
+
+def _least_needed() -> int:
+    """A problem's second oracle, else one with no checker, else the latest, since problems come round in turn."""
+    keys = [key for key, _ in _idle]
+    return max(range(len(keys)), key=lambda index: (keys[index] in keys[:index], not keys[index].has_checker, index))

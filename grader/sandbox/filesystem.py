@@ -9,7 +9,7 @@ from functools import cache
 from grader.sandbox import libc
 
 _SYSTEM: tuple[str, ...] = ("/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib", "/lib64", "/usr/share/zoneinfo")
-_SYSTEM += ("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/dev/urandom", "/dev/null")
+_SYSTEM += ("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/dev/urandom", "/dev/zero", "/dev/null")
 # A worker's list of its own loaded libraries, which scikit-learn reads.
 OWN_MAPS = "/proc/self/maps"
 

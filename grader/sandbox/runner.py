@@ -135,11 +135,12 @@ class Runner:
         while done < len(inputs) and overruns < MAX_OVERRUNS and crashes < MAX_CRASHES and self._has_worker():
             for reply in self._run_batch(_batch(inputs, done)):
                 done += 1
+                yield reply
+            if self._channel is None and self._time_left() > 0:  # the last reply cost us the worker
                 if isinstance(reply, Stopped) and not reply.passed_a_limit:
                     crashes += 1
-                elif _ends_worker(reply):
+                else:
                     overruns += 1
-                yield reply
         out_of_time = Stopped(StopKind.TOTAL_TIME, self.brief.limits.total_seconds)
         for _ in range(done, len(inputs)):
             yield out_of_time if self._time_left() <= 0 else NOT_RUN
@@ -158,14 +159,19 @@ class Runner:
                 self.close()
                 return
             reply = self._call(channel, len(arguments), more_to_come=len(batch) - index)
-            if isinstance(reply, Stopped | Raised):
-                self.evidence.note_failure(reply)
-            if _ends_worker(reply):
-                self._timed_out |= isinstance(reply, Stopped) and reply.timed_out
-                self.close()
-                yield reply
-                return
+            if isinstance(reply, (Stopped, Raised)):
+                self._after_failure(reply)
             yield reply
+            if self._channel is not channel:
+                return
+
+    def _after_failure(self, reply: Stopped | Raised) -> None:
+        self.evidence.note_failure(reply)
+        if isinstance(reply, Stopped):
+            self._timed_out |= reply.timed_out
+            self.close()
+        elif "MemoryError" in reply.kinds:  # memory may still be full for the next call
+            self.close()
 
     def _call(self, channel: Channel, size: int, *, more_to_come: int) -> Reply:
         """The reply to an input of `size` bytes. Unpacking it and packing the answer are not the student's time."""
@@ -174,7 +180,7 @@ class Runner:
             if not isinstance(reply, messages.Unpacked):
                 return reply if isinstance(reply, Stopped) else channel.broken()
         reply = channel.receive(self._seconds(hurried=self._timed_out), more_to_come=more_to_come)
-        if isinstance(reply, messages.Packing) and self.brief.room > messages.LARGE:
+        if self.brief.room > messages.LARGE and isinstance(reply, messages.Packing):
             reply = channel.receive(1 + _overhead_allowed(self.brief.room))
         if isinstance(reply, Returned):
             self._spent -= min(reply.overhead, _overhead_allowed(size + len(reply.value)))
@@ -188,8 +194,3 @@ class Runner:
         """The last reply of a new worker."""
         self.close()
         return list(self.run(inputs))[-1]
-
-
-def _ends_worker(reply: Reply) -> bool:
-    # A call that filled memory may leave it full for the next.
-    return isinstance(reply, Stopped) or (isinstance(reply, Raised) and "MemoryError" in reply.kinds)

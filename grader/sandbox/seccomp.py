@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import os
+import resource
 import struct
 from functools import cache
 
@@ -27,6 +28,8 @@ _ABSENT = "clone3 openat2 copy_file_range fchmodat2"
 # and one on a library's file could hold up, or signal to, another process.
 _IGNORED_LOCKS = (6, 7, 37, 38)
 
+_OWN_LIMITS = [getattr(resource, f"RLIMIT_{name}") for name in ("DATA", "AS", "STACK", "CORE", "FSIZE", "NOFILE")]
+
 _ALLOW, _ERRNO, _KILL, _MASKED_EQUAL = 0x7FFF0000, 0x00050000, 0x80000000, 7
 _CLONE_THREAD, _WORD = 0x10000, 0xFFFFFFFF
 _OWN_PID = 0x5EC0FFEE  # replaced in each worker, so that the filter is compiled once
@@ -35,9 +38,9 @@ _OWN_PID = 0x5EC0FFEE  # replaced in each worker, so that the filter is compiled
 def _conditional() -> list[tuple[str, list[tuple[int, int, int]]]]:
     """Calls that are allowed if, for each (index, mask, value), that argument under the mask has the value."""
     rules = [("clone", [(0, _CLONE_THREAD, _CLONE_THREAD)])]
-    # It may read any limit of its own, and set any but that on CPU time (0), which the kernel enforces by SIGKILL.
+    # It may read any limit of its own. It may set none that would pass for the computer's doing, as CPU time would.
     rules += [("prlimit64", [(0, _WORD, 0), (2, 2**64 - 1, 0)])]
-    rules += [("prlimit64", [(0, _WORD, 0), (1, bit, bit)]) for bit in (1, 2, 4, 8)]
+    rules += [("prlimit64", [(0, _WORD, 0), (1, _WORD, kind)]) for kind in _OWN_LIMITS]
     for name, index in (("kill", 1), ("tgkill", 2)):
         rules += [(name, [(0, _WORD, _OWN_PID), (index, _WORD, number)]) for number in (0, *signals.OWN)]
     # asyncio needs a connected pair. A datagram pair could be sent elsewhere.
@@ -91,6 +94,7 @@ def compile_filter(*, may_truncate: bool) -> bytes:
     if may_truncate:
         add("truncate", _ALLOW, [])
     library.seccomp_attr_set(context, 2, ctypes.c_uint32(_KILL))  # for another processor's calls
+    library.seccomp_attr_set(context, 8, 2)  # a tree of calls, not a list, where libseccomp can; it loads faster
     reading, writing = os.pipe()
     library.seccomp_export_bpf(context, writing)
     os.close(writing)

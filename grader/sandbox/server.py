@@ -75,7 +75,8 @@ class Server:
             if is_traced:
                 from grader.sandbox.tracer import Tracer
 
-                ended = Tracer(pid, request.memory_mb, self.confinement.memory_bytes).follow(self.control)
+                tracer = Tracer(pid, self.scratch, request.memory_mb, self.confinement.memory_bytes)
+                ended = tracer.follow(self.control)
             self.control.recv(64)
         finally:
             if ended is None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cache
-from pathlib import Path
 
 from grader.sandbox import limits
 
@@ -65,7 +64,7 @@ def _threads_are_short() -> bool:
 
     for group in _limited_groups():
         with suppress(OSError, ValueError):
-            if int((group / "pids.max").read_text()) - int((group / "pids.current").read_text()) <= limits.MAX_THREADS:
+            if int(_read(f"{group}/pids.max")) - int(_read(f"{group}/pids.current")) <= limits.MAX_THREADS:
                 return True
     most = resource.getrlimit(resource.RLIMIT_NPROC)[0]
     # Counting is slow, and nobody comes near the usual limit of many thousands.
@@ -73,21 +72,26 @@ def _threads_are_short() -> bool:
 
 
 def _own_thread_counts() -> Iterator[int]:
-    for tasks in Path("/proc").glob("[0-9]*/task"):
+    for pid in filter(str.isdecimal, os.listdir("/proc")):
         with suppress(OSError):
-            if tasks.stat().st_uid == os.getuid():
-                yield len(os.listdir(tasks))
+            if os.stat(f"/proc/{pid}").st_uid == os.getuid():
+                yield len(os.listdir(f"/proc/{pid}/task"))
 
 
 @cache
-def _limited_groups() -> list[Path]:
-    """The control groups above this process that limit its number of tasks."""
+def _limited_groups() -> list[str]:
+    """The folders of the control groups above this process that limit its number of tasks."""
     groups = []
-    with suppress(OSError):
-        for line in Path("/proc/self/cgroup").read_text().splitlines():
-            _, controllers, name = line.split(":", 2)
-            if controllers in ("", "pids"):
-                own = Path("/sys/fs/cgroup", controllers, name.lstrip("/"))
-                groups += [each for each in (own, *own.parents) if (each / "pids.max").exists()]
-        return [group for group in groups if (group / "pids.max").read_text().strip() != "max"]
-    return groups
+    for line in _read("/proc/self/cgroup").splitlines():
+        _, controllers, name = line.split(":", 2)
+        if controllers in ("", "pids"):
+            parts = name.split("/")
+            groups += ["/".join(["/sys/fs/cgroup", controllers, *parts[:end]]) for end in range(1, len(parts) + 1)]
+    return [group for group in groups if _read(f"{group}/pids.max").isdecimal()]
+
+
+def _read(path: str) -> str:
+    """Nothing, if this system has no such file."""
+    with suppress(OSError), open(path) as file:
+        return file.read().strip()
+    return ""

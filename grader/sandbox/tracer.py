@@ -15,14 +15,14 @@ from contextlib import suppress
 from grader.sandbox import libc, limits, seccomp
 from grader.sandbox.confine import data_bytes
 from grader.sandbox.control import Ended, Trace
-from grader.sandbox.shortage import Resource, limited_resources
+from grader.sandbox.shortage import Resource, disk_is_short, limited_resources
 
 _RESUME, _SIGNAL_INFO, _SEIZE, _INTERRUPT, _CALL_INFO = 24, 0x4202, 0x4206, 0x4207, 0x420E
 _MARK_CALLS, _FOLLOW_THREADS, _ALL_THREADS = 1, 8, 0x40000000
 _AT_CALL, _ENTERING, _LEAVING = signal.SIGTRAP | 0x80, 1, 2
 
 # No limit of ours causes these.
-_ALWAYS_THE_HOST = {errno.ENOSPC: Resource.DISK, errno.EDQUOT: Resource.DISK, errno.ENFILE: Resource.OPEN_FILES}
+_ALWAYS_THE_HOST = {errno.EDQUOT: Resource.DISK, errno.ENFILE: Resource.OPEN_FILES}
 # Our own limits cause these too, so they count only where the computer's limit is the lower.
 _IF_LIMITED = {errno.EFBIG: Resource.FILE_SIZE, errno.EMFILE: Resource.OPEN_FILES, errno.ENOMEM: Resource.MEMORY}
 
@@ -38,9 +38,10 @@ def attach(pid: int) -> bool:
 
 
 class Tracer:
-    def __init__(self, pid: int, memory_mb: int, memory_bytes: int) -> None:
+    def __init__(self, pid: int, scratch: str, memory_mb: int, memory_bytes: int) -> None:
         """`memory_bytes` is all that the worker may hold, the interpreter included."""
         self.pid, self.memory_bytes, self.limited = pid, memory_bytes, limited_resources(memory_mb)
+        self.scratch = scratch
         self.names = {seccomp.call_number(name): name for name in ("clone", "mmap", "mprotect", "mremap")}
         self.refused: Resource | None = None
         self.outside_signal: int | None = None
@@ -99,6 +100,8 @@ class Tracer:
         name = self.names.get(call)
         if name == "clone" and error == errno.EAGAIN:
             return Resource.THREADS
+        if error == errno.ENOSPC:  # /dev/full says so too
+            return Resource.DISK if disk_is_short(self.scratch) else None
         resource = _IF_LIMITED.get(error)
         if resource not in self.limited:
             return _ALWAYS_THE_HOST.get(error)

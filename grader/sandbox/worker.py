@@ -1,7 +1,6 @@
 """A worker's life: load one submission, then answer calls until it is ended."""
 
 import ast
-import errno
 import faulthandler
 import os
 import signal
@@ -36,6 +35,8 @@ def prepare(scratch: str) -> Capture:
         os.dup2(nothing, descriptor)
     os.close(nothing)
     os.environ.update(HOME=scratch, TMPDIR=scratch, USER="student", LOGNAME="student")
+    # Otherwise an interruption from outside would pass for an exception of the student's.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
     # Libraries put off some of their own set-up until first use.
@@ -58,8 +59,6 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
     faulthandler.enable(replies)
     if signals.SHOW_STACK:
         faulthandler.register(signals.SHOW_STACK, replies, chain=True)
-    # Otherwise an interruption from outside would pass for an exception of the student's.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     job = _decode_job(read_frame(requests))
     try:
         program = parsing.parse(job)
@@ -121,30 +120,11 @@ class _Calls:
             return messages.Raised(kinds, text, frames, self.output.take(), cause, number, overhead)
 
 
-def _refuse_signals_to_self() -> None:
-    """Does for plain Python what the sandbox's filter does, so that a student's own signal is not the host's."""
-    kill, raise_signal, own_pid = os.kill, signal.raise_signal, os.getpid()
-
-    def check(pid: int, number: int) -> None:
-        if pid in (0, own_pid, -own_pid) and number and number not in signals.OWN:
-            raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
-
-    def checked_kill(pid: int, number: int, /) -> None:
-        check(pid, number)
-        kill(pid, number)
-
-    def checked_raise(number: int, /) -> None:
-        check(os.getpid(), number)
-        raise_signal(number)
-
-    os.kill, signal.raise_signal = checked_kill, checked_raise
-
-
 def main() -> None:
     """A worker with no sandbox, in an interpreter of its own."""
     given, replies = os.dup(0), os.dup(1)
     output = prepare(os.getcwd())
-    _refuse_signals_to_self()
+    signals.refuse_others_to_self()
     with open(given, "rb") as requests:
         serve(requests, replies, output)
     os._exit(0)
