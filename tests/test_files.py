@@ -166,8 +166,8 @@ def test_own_modules_are_imported_as_at_home(here):
             "random.py": one,
         },
         "compiled_gets_real": {
-            "hw.py": using("import pickle, copyreg", "copyreg.one * bool(pickle.dumps(Exception()))"),
-            "copyreg.py": one,
+            "hw.py": using("import time, _strptime", "_strptime.one * time.strptime('1', '%d').tm_mday"),
+            "_strptime.py": one,
         },
         "in_a_call": {"hw.py": toy_solution("from statistics import one"), "statistics.py": one},
         "by_name": {"hw.py": using("import importlib\none = importlib.import_module('queue').one"), "queue.py": one},
