@@ -194,7 +194,7 @@ def test_gradescope(here, shell):
     assert "secret" not in report["output"]
     status, report = graded(f"exec(open({str(root / 'source/course/scale.py')!r}).read())\nscale = scale")
     assert (status, report["score"]) == (0, 0)
-    here.write("autograder/submission/other.py", RIGHT + "#")
+    here.write("autograder/submission/other.py", toy_solution(returns="scaled, -total"))
     status, report = graded(RIGHT)
     assert status == 2 and "score" not in report and "could be in any of" in report["output"]
 
