@@ -255,3 +255,12 @@ def test_no_reference_outlives_the_run(here, ending):
 def test_a_list_of_counts_may_be_sorted(here):
     spec = problem(here, "f = sum", "{xs: {type: list, of: {type: count}, sorted: true}}", "{xs: [1, 2]}")
     assert here.submit("def f(xs):\n    return sum(xs) * (xs == sorted(xs))", spec=spec).status == 0
+
+
+def test_a_failing_input_can_be_pasted_whatever_its_name(here):
+    wrong = "def f(a, b):\n    return a - b\n"
+    spec = problem(here, wrong.replace("-", "+"), "{lambda: {type: int}, f: {type: int}}", "{lambda: 1, f: 2}")
+    example = here.submit(wrong, spec=spec).result["counterexample"]
+    set_up, _, call = example["call"].rpartition("\n")
+    exec(wrong + set_up, namespace := {})
+    assert (list(example["arguments"]), eval(call, namespace)) == (["lambda", "f"], example["got"])

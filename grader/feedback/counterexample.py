@@ -1,6 +1,7 @@
 """Finds the simplest failing input, and makes sure that it fails in a fresh worker."""
 
 from itertools import takewhile
+from keyword import iskeyword
 
 from msgspec import Struct
 
@@ -99,16 +100,27 @@ def call_of(brief: Brief, arguments: list[str]) -> str:
     return f"{brief.functions[0]}({', '.join(arguments)})"
 
 
+def _variable(name: str, brief: Brief) -> str:
+    """An input's name, unless Python keeps it for itself or the call needs it for something else."""
+    needed = {"np", *brief.functions, *([brief.driver.name] if brief.driver else [])}
+    if not iskeyword(name) and name not in needed:
+        return name
+    while name in brief.parameters:
+        name += "_"
+    return name
+
+
 def describe(found: Found, suite: Suite, explainer: Explainer) -> Counterexample:
     outcome, brief = found.outcome, suite.brief
     arguments = dict(zip(brief.parameters, unpack(outcome.test.arguments)))
     complete = outcome.test.bulk <= PASTEABLE
-    lines = [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in arguments.items()]
+    variables = {_variable(name, brief): value for name, value in arguments.items()}
+    lines = [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in variables.items()]
     earlier = (call_of(brief, list(map(literal, unpack(test.arguments)))) for test in found.after)
     lines[:0] = (f"{call}  # an earlier call" for call in earlier)
     if brief.driver:
         lines.insert(0, brief.driver.source + "\n")
-    lines.append(call_of(brief, brief.parameters))
+    lines.append(call_of(brief, list(variables)))
     reply = outcome.reply
     return Counterexample(
         arguments={name: as_json(value) for name, value in arguments.items()},

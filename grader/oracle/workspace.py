@@ -48,7 +48,7 @@ class Workspace:
         self._scratch, self._home = _folder(scratch), _folder(home)
         self._drive = Path(home).anchor
         self._copies = _folder(os.path.join(scratch, "files"))
-        libraries = [*sys.path, PACKAGE, sys.prefix, sys.base_prefix, *_SYSTEM]
+        libraries = [*sys.path, PACKAGE, sys.base_prefix, os.path.dirname(sys.executable), *_SYSTEM]
         self._libraries = tuple(_folder(spelling) for path in libraries for spelling in (path, os.path.realpath(path)))
         self._settings = os.path.expanduser(os.path.join("~", "."))
         self._copied: set[str] = set()
