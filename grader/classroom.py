@@ -98,6 +98,9 @@ class Classroom:
                 result = bare_result(exercise, choice.status, confined=self.confined, message=choice.reason)
             else:
                 result, notes = self._graded(desk, exercise, choice.submission), choice.notes
+                if choice.doubt and result.status == "failed":
+                    message = f"{choice.submission.main} fails, but {choice.doubt}"
+                    result, notes = bare_result(exercise, "not_graded", confined=self.confined, message=message), []
         except Unavailable:
             raise
         except Exception as error:  # our fault is never a student's zero, nor the end of the class's run

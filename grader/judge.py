@@ -13,7 +13,7 @@ from grader.sandbox.messages import Oversized, Raised, Returned
 from grader.sandbox.runner import Reply
 from grader.sandbox.stops import StopKind, Stopped
 from grader.suite import Suite, Test
-from grader.values import Raises, TooBig, pack_answer, plain, unpack
+from grader.values import Raises, TooBig, pack_answer, plain, unpack, unpack_like
 
 
 class Outcome(Struct):
@@ -54,8 +54,9 @@ def _outcome(suite: Suite, test: Test, reply: Reply) -> Outcome:
     if not isinstance(reply, Returned):
         return Outcome(test, reply, False)
     try:
-        got = unpack(reply.value)
-        if compare.accepts(got, *unpack(test.band)):
+        low, high = unpack(test.band)
+        got = unpack_like(reply.value, low)
+        if compare.accepts(got, low, high):
             return Outcome(test, reply, True, got)
         got = plain(got)  # a wrong answer is looked into further, so it must be as tame as an honest one
     except (MsgspecError, ValueError, TypeError, RecursionError, OverflowError, TooBig):

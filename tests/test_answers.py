@@ -196,6 +196,10 @@ def test_any_container_does_for_a_list_but_no_meaning_is_dropped(here):
     assert {name: reasons[name] for name, (_, words) in wrong.items() if words not in reasons[name]} == {}
 
 
+def test_a_dicts_keys_do_for_a_set(here):
+    assert reasons_for(here, "set(ys)", {"keys": "dict.fromkeys(ys).keys()", "list": "ys"}).keys() == {"list"}
+
+
 def test_frozensets_are_keys_and_members_at_any_depth(here):
     right = "{(0, frozenset([frozenset([x]), (x, 'a')])): {frozenset(ys)} for x in xs}"
     expressions = {"same": right, "user": f"collections.UserDict({right})", "other": right.replace("[x]", "[-x]")}

@@ -280,6 +280,7 @@ def test_the_one_solution_is_found_among_other_files(here):
             "c.py": "scale" + "(" * 9000,
         },
         "tar": {"hw.tar.gz": tarred("hw.py", RIGHT), "rides.csv.gz": b"data"},
+        "beside_rar": {"hw.py": RIGHT, "pictures.rar": b"Rar!"},
         "nested": {"hw.zip": nested(3)},
         "many": {"hw.zip": zipped({f"lib/m{number}.py": "x = 1" for number in range(2100)} | {"z.py": RIGHT})},
     }
@@ -311,6 +312,11 @@ def test_rivals_and_unopened_work_are_not_graded(here):
         "corrupt": (
             {"hw.zip": zipped({"hw.py": RIGHT}).replace(b"return", b"retorn"), "a.py": STARTER},
             "cannot be read",
+        ),
+        "beside_draft": ({"final.rar": b"Rar!", "a.py": WRONG}, "a.py fails, but final.rar cannot be opened"),
+        "cut_notebook": (
+            {"final.ipynb": notebook(RIGHT)[:-20], "a.py": WRONG},
+            "fails, but final.ipynb is not a whole",
         ),
         "too_deep": ({"hw.zip": nested(5)}, "inside 4 other archives"),
     }
