@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from grader.inputs.base import Input
+from grader.inputs.drawing import Drawing
+from grader.inputs.node import Node
+from grader.inputs.sizes import Measure, Outside
+from grader.suite import Trait
+
+
+class Choice(Input, frozen=True, kw_only=True, tag="choice"):
+    """One of a few values."""
+
+    options: Annotated[list[Any], Meta(min_length=1)]
+    is_orderable = is_hashable = True
+
+    def read(self, node: Node) -> Any:
+        return node.text if node.text is not None and node.text in self.options else node.untyped()
+
+    def check(self, value: Any, measure: Measure) -> None:
+        if value not in self.options:
+            raise Outside(f"is {value!r}, not one of {self.options}")
+
+    def draw(self, drawing: Drawing) -> Any:
+        return drawing.in_turn("option", self.options)
+
+    def weigh(self, value: Any) -> tuple[int, int]:
+        return 0, 0
+
+    def traits(self, name: str, value: Any) -> Iterator[Trait]:
+        yield Trait(f"`{name}` is {self.show(value)}", "branch")

@@ -1,0 +1,39 @@
+import inspect
+from typing import Any
+
+import numpy as np
+
+from grader.inputs.base import Input, Move
+from grader.inputs.drawing import Drawing, Hooks
+from grader.inputs.sizes import BadDeclaration, Measure, Name
+
+
+class Custom(Input, frozen=True, kw_only=True, tag="custom"):
+    """Drawn from the Hypothesis strategy that a function of the reference module returns."""
+
+    strategy: Name
+
+    def hook_names(self) -> list[str]:
+        return [self.strategy]
+
+    def unchecked_needs(self, hooks: Hooks) -> list[str]:
+        return list(inspect.signature(hooks[self.strategy]).parameters)
+
+    def check_as_part(self) -> None:
+        raise BadDeclaration("`custom` stands for a whole input, not a part of one")
+
+    def check(self, value: Any, measure: Measure) -> None:
+        """Only the strategy knows what is valid, so whatever it drew or a case gives is taken."""
+
+    def draw(self, drawing: Drawing) -> Any:
+        given = {name: drawing.known[name] for name in self.unchecked_needs(drawing.hooks) if name in drawing.known}
+        return drawing.choices.draw(drawing.hooks[self.strategy](**given))
+
+    def nudge(self, value: Any, move: Move) -> Any:
+        if isinstance(value, np.ndarray):
+            return move(value) if value.dtype.kind == "f" else value
+        if type(value) is float:
+            return float(move([value])[0])
+        if isinstance(value, dict):
+            return {key: self.nudge(item, move) for key, item in value.items()}
+        return type(value)(self.nudge(item, move) for item in value) if isinstance(value, list | tuple) else value
