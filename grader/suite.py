@@ -5,6 +5,7 @@ needs a new FORMAT and a migration in `loads`.
 """
 
 import hashlib
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -68,6 +69,17 @@ class Case(Struct, frozen=True):
     test: Test
 
 
+# A `branch` picks out a path through the code, as a choice does. An `answer` trait is about the right answer.
+TraitKind = Literal["input", "branch", "answer"]
+
+
+class Trait(Struct, frozen=True):
+    """A condition that an input meets, in words that follow "it fails only when"."""
+
+    words: str
+    kind: TraitKind = "input"
+
+
 class Mistake(Struct, frozen=True):
     """A known mistake's hint, and its band for some tests that it gets wrong, by index in `visible`."""
 
@@ -94,6 +106,8 @@ class Suite(Struct, frozen=True):
     has_checker: bool
     # A kit's suite: no hidden cases, and other inputs than those that decide the grade.
     practice: bool
+    # The kind of each trait that is not `input`.
+    trait_kinds: dict[str, TraitKind] = {}
 
     @property
     def visible(self) -> list[Test]:

@@ -4,14 +4,17 @@ from typing import Any
 
 from grader import compare
 from grader.arrays import unpack_arguments
+from grader.inputs.sizes import Outside
+from grader.inputs.traits import answer_traits
 from grader.oracle import stability
 from grader.oracle.reference import Reference
 from grader.oracle.rounding_error import Band, widened
 from grader.oracle.solutions import other_solutions
-from grader.spec import domain, model
-from grader.suite import Test
-from grader.values import is_number, leaves, pack_answer, unpack
+from grader.spec import model
+from grader.suite import Test, Trait
+from grader.values import pack_answer, unpack
 
+OUTSIDE = "outside the declared inputs"
 UNSTABLE = "numerically unstable"
 IMPRECISE = "lost in the reference's rounding error"
 _CHANGE_IT = "; right programs could disagree on it. Change it, or add `exact: true` if it is an exact boundary"
@@ -39,7 +42,8 @@ def make_test(
             if not reference.checker:  # which would judge the other answers
                 raise Dropped(UNSTABLE, _CHANGE_IT) from None
         band = _allowing_rounding_error(reference, arguments, answer, band, case)
-    return Test(arguments, pack_answer(answer), pack_answer(band), sizes, *weigh(reference.problem, arguments))
+    weight = reference.signature.weigh(unpack_arguments(arguments))
+    return Test(arguments, pack_answer(answer), pack_answer(band), sizes, *weight)
 
 
 def _allowing_rounding_error(
@@ -68,25 +72,11 @@ def _allowing_rounding_error(
     return band
 
 
-def weigh(problem: model.Problem, arguments: bytes) -> tuple[int, int]:
-    """An input's bulk and effort; see `Test`."""
-    bulk = effort = 0
-    for declared, value in zip(problem.inputs.values(), unpack(arguments)):
-        items = [] if isinstance(declared, model.Choice | model.Boolean) else leaves(value)
-        numbers = [item for item in items if is_number(item)]
-        letters = sum(len(item) for item in items if isinstance(item, str))
-        bulk += len(items) + letters // 2
-        sample = [len(repr(min(abs(number), 10**20 - 1)).strip("0.")) or 1 for number in numbers[:200]]
-        effort += letters + sum(sample) * len(numbers) // max(len(sample), 1)
-        effort += value if isinstance(declared, model.Count) and type(value) is int else 0
-    return bulk, effort
-
-
 def valid_sizes(reference: Reference, values: list[Any], arguments: bytes) -> dict[str, int]:
     try:
-        sizes = domain.measure(reference.problem, values)
-    except domain.Outside:
-        raise Dropped("outside the declared inputs") from None
+        sizes = reference.signature.check(values)
+    except Outside:
+        raise Dropped(OUTSIDE) from None
     if not reference.admits(arguments):
         raise Dropped("refused by the precondition")
     return sizes
@@ -95,6 +85,11 @@ def valid_sizes(reference: Reference, values: list[Any], arguments: bytes) -> di
 def generated_answer(reference: Reference, arguments: bytes) -> Any:
     with reference.watched(arguments):
         answer = reference.answer(arguments, may_raise=reference.problem.raises)
-    if not stability.is_finite(reference.problem, answer):
+    if not stability.is_finite(reference, answer):
         raise Dropped("answer not finite")
     return answer
+
+
+def traits_of(reference: Reference, test: Test) -> list[Trait]:
+    of_answer = answer_traits(unpack(test.expected), has_several_outputs=len(reference.problem.outputs) > 1)
+    return [*reference.signature.traits(unpack_arguments(test.arguments), test.sizes), *of_answer]

@@ -10,14 +10,13 @@ from msgspec.structs import replace
 from grader import compare, definitions, suite
 from grader.arrays import unpack_arguments
 from grader.literals import abridged
-from grader.oracle.answers import Dropped, make_test, valid_sizes
+from grader.oracle.answers import Dropped, make_test, traits_of, valid_sizes
 from grader.oracle.generate import Generator
 from grader.oracle.reals import with_real_bands
 from grader.oracle.reference import Reference
-from grader.oracle.traits import traits
 from grader.spec import model
 from grader.spec.reader import stated_answer
-from grader.suite import Brief, Case, Mistake, Suite, Test
+from grader.suite import Brief, Case, Mistake, Suite, Test, Trait
 from grader.values import Raises, pack_answer, pack_arguments, unpack
 
 MISTAKE_SAMPLES = 30
@@ -94,10 +93,11 @@ def _prove_driver(reference: Reference, tests: list[Test]) -> None:
             )
 
 
-def _traits(problem: model.Problem, visible: list[Test]) -> dict[str, bytes]:
-    members: dict[str, int] = {}
+def _traits(reference: Reference, visible: list[Test]) -> dict[Trait, bytes]:
+    """Each trait that tells some tests from others, with those that have it as bits."""
+    members: dict[Trait, int] = {}
     for index, test in enumerate(visible):
-        for trait in traits(problem, test):
+        for trait in traits_of(reference, test):
             members[trait] = members.get(trait, 0) | 1 << index
     size = len(visible) // 8 + 1
     return {trait: bits.to_bytes(size, "little") for trait, bits in members.items() if bits.bit_count() < len(visible)}
@@ -137,6 +137,7 @@ def build(reference: Reference, seed: int, *, practice: bool) -> tuple[Suite, Co
         limits=suite.Limits(limits.seconds, max(limits.total_seconds, limits.seconds), limits.memory_mb),
         room=10 ** max(5, math.ceil(math.log10(2 * largest))),
     )
+    traits = _traits(reference, visible) if problem.hints else {}
     built = Suite(
         id=problem.id,
         title=problem.title,
@@ -150,7 +151,8 @@ def build(reference: Reference, seed: int, *, practice: bool) -> tuple[Suite, Co
         generated=generated,
         generated_points=points if generated else 0,
         hints=problem.hints,
-        traits=_traits(problem, visible) if problem.hints else {},
+        traits={trait.words: bits for trait, bits in traits.items()},
+        trait_kinds={trait.words: trait.kind for trait in traits if trait.kind != "input"},
         mistakes=list(_mistakes(reference, visible)) if problem.hints else [],
         has_checker=bool(problem.checker),
         practice=practice,

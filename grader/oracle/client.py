@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -64,7 +64,10 @@ class Oracle:
         frames = re.findall(r'File "(.+)", line (\d+)', text)
         ours = (PACKAGE, "<", *libraries())
         where = next((f" at {file}:{line}" for file, line in frames if not file.startswith(ours)), "")
-        last_input = messages.LastInput(self._scratch).quote()
+        last_input = ""
+        if arguments := messages.LastInput(self._scratch).read():
+            with closing(Oracle(self.spec)) as fresh:
+                last_input = fresh.ask(messages.Show(arguments)).text
         if "Timeout" in text:
             advice = "Mend the reference or `inputs`; or, if it is only slow, raise `limits: {seconds: ...}`."
             return messages.Failure(f"the reference hangs{where}{last_input}\n{advice}")

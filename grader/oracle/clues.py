@@ -12,6 +12,9 @@ class Clues(Struct, frozen=True):
     # The punctuation and letters of its strings.
     letters: str = ""
 
+    def thresholds_within(self, low: float, high: float) -> list[float]:
+        return [threshold for threshold in self.thresholds if low <= threshold <= high]
+
 
 def clues(statements: list[ast.stmt]) -> Clues:
     nodes = [node for statement in statements for node in _working_parts(statement)]

@@ -1,137 +1,155 @@
-"""Fills a suite with generated inputs: some from Hypothesis value by value, and the rest by kind."""
+"""Fills a suite with inputs that Hypothesis draws, profile by profile."""
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import cycle, islice
 from typing import Any
 
 from grader import compare
-from grader.arrays import unpack_arguments
-from grader.oracle.answers import Dropped, generated_answer, make_test, valid_sizes
-from grader.oracle.dealer import Dealer, Tier
-from grader.oracle.kinds import Maker
+from grader.inputs.choices import Choices
+from grader.inputs.drawing import Drawing
+from grader.inputs.profiles import Profile
+from grader.inputs.sizes import Outside
+from grader.oracle.answers import OUTSIDE, Dropped, generated_answer, make_test, valid_sizes
 from grader.oracle.reference import Reference
-from grader.spec import domain, model
 from grader.suite import Test
 from grader.values import is_number, leaves, pack_arguments
 
-HYPOTHESIS_SHARE = 0.1
-# Tries at one input of a tier, before the next takes its place.
+# Tries at one input of a profile, before the next takes its place.
 TRIES = 12
-SCOUTS = 100
+# Tries at making each output as large as it can be.
+CLIMBS = 100
 MAX_BYTES = 400_000_000
-# How many of each tier a suite of 200 has. These take time, so they grow far more slowly than the suite.
-_RARE = {Tier.FULL: 1, Tier.MARATHON: 3, Tier.STEPS: 4, Tier.LONG: 13, Tier.FAMILY: 2}
-_USUAL = [Tier.TINY] * 13 + [Tier.SMALL] * 14 + [Tier.MEDIUM] * 2 + [Tier.EXTREME] * 8
+# How many of each profile a suite of 200 has. These take time, so they grow far more slowly than the suite.
+_COSTLY = {Profile.LARGEST: 1, Profile.MOST_STEPS: 3, Profile.MANY_STEPS: 4, Profile.LONG: 13, Profile.REPEATED: 2}
+# The rest are made in these proportions.
+_USUAL = [Profile.TINY, Profile.SMALL, Profile.EXTREME, Profile.SMALL, Profile.TINY] * 4 + [Profile.MEDIUM]
 
 
 class Generator:
     def __init__(self, reference: Reference, label: str, taken: set[bytes]) -> None:
-        self.reference, self.problem, self.label, self.taken = reference, reference.problem, label, set(taken)
-        self.count = self.problem.generated.count
-        self.dealer = Dealer(label)
+        """The label seeds the choices. No input in `taken` is used again."""
+        self.reference, self.signature, self.taken = reference, reference.signature, set(taken)
+        self.count = reference.problem.generated.count
+        self.choices = Choices(label)
         self.tests: list[Test] = []
         self.dropped: Counter[str] = Counter()
-        self.bytes = 0
+        self._made: Counter[Profile] = Counter()
+        self._bytes = 0
 
     def run(self) -> list[Test]:
-        if self.reference.strategies:
-            tiers = [*_USUAL * 4, *(tier for tier, count in _RARE.items() for _ in range(count))]
-            for share, chosen in ((HYPOTHESIS_SHARE, []), (1, tiers), (2, tiers), (4, tiers)):
-                self._offer_all(self._draw(share, chosen) if len(self.tests) < self.count else [])
-        elif self.count:
-            plan = self._plan()
-            self._add_largest()
-            self._deal(plan, until=self.count * (1 - HYPOTHESIS_SHARE))
-            self._offer_all(self._draw(HYPOTHESIS_SHARE, []))
-            self._deal(plan, until=self.count)
+        if self.count and self.signature.inputs:
+            self._add_largest_outputs()
+        for profile in self._plan():
+            if len(self.tests) == self.count:
+                break
+            if any(self._add_one(profile, is_early=attempt < TRIES // 2) for attempt in range(TRIES)):
+                self._made[profile] += 1
         if len(self.tests) < min(self.count / 4, sum(self.dropped.values()) / 20):
             reasons = ", ".join(f"{times} {why}" for why, times in self.dropped.most_common())
             advice = "narrow the declarations, or draw valid inputs with a `custom` strategy"
             raise self.reference.spec.error(f"only {len(self.tests)} inputs are usable ({reasons}); {advice}", "inputs")
         return sorted(self.tests, key=lambda test: test.simplicity)
 
-    def _draw(self, share: float, tiers: list[Tier]) -> list[bytes]:
-        from grader.oracle import strategies
+    def _plan(self) -> Iterator[Profile]:
+        growth = math.sqrt(self.count / 200)
+        costly = [profile for profile, count in _COSTLY.items() for _ in range(math.ceil(count * growth))]
+        yield from costly[: self.count // 3]
+        # A small domain runs out of new inputs, and then further tries are wasted.
+        last_gain = 0
+        for step, profile in enumerate(islice(cycle(_USUAL), 4 * self.count)):
+            before = len(self.tests)
+            yield profile
+            last_gain = step if len(self.tests) > before else last_gain
+            if step - last_gain > len(_USUAL):
+                return
 
+    def _drawn(self, make: Callable[[], Any]) -> Any:
         with self.reference.guarded("drawing inputs", patience=20):
-            strategy = strategies.inputs(self.reference, tiers)
-            drawn = strategies.examples(strategy, math.ceil(self.count * share), f"{self.label} {share}")
-        return list(map(pack_arguments, drawn))
+            return self.choices.example(make)
 
-    def _offer_all(self, drawn: list[bytes]) -> None:
-        for arguments in drawn:
-            self._offer(unpack_arguments(arguments))
+    def _draw(self, profile: Profile) -> tuple[list[Any], Drawing]:
+        def make() -> tuple[list[Any], Drawing]:
+            drawing = self.reference.drawing(self.choices, profile, self._made[profile])
+            return self.signature.draw(drawing), drawing
 
-    def _deal(self, tiers: Iterator[Tier], until: float) -> None:
-        while len(self.tests) < until and (tier := next(tiers, None)):
-            self.dealer.made[tier] += any(self._try(tier, early=attempt < TRIES // 2) for attempt in range(TRIES))
+        return self._drawn(make)  # type: ignore[no-any-return]
 
-    def _plan(self) -> Iterator[Tier]:
-        rare = [tier for tier, count in _RARE.items() for _ in range(math.ceil(count * math.sqrt(self.count / 200)))]
-        yield from rare[: self.count // 3]
-        yield from (self.dealer.deal("tier", _USUAL) for _ in range(4 * self.count))
-
-    def _try(self, tier: Tier, *, early: bool) -> bool:
-        if tier is Tier.TINY and not early:  # tiny inputs soon run out in a small domain
-            tier = Tier.SMALL
+    def _add_one(self, profile: Profile, *, is_early: bool) -> bool:
+        if profile is Profile.TINY and not is_early:  # tiny inputs soon run out in a small domain
+            profile = Profile.SMALL
         try:
-            maker = Maker(self.problem, self.dealer, tier, self.reference.clues)
-            values = maker.arguments()
-            if (tier is Tier.MARATHON and early and self._has_settled(values)) or not self._offer(values):
+            values, drawing = self._draw(profile)
+            if (profile is Profile.MOST_STEPS and is_early and self._has_settled(values)) or not self._offer(values):
                 return False
-            if tier is Tier.FAMILY:
-                self._add_siblings(maker, values)
-        except domain.Outside:
-            self.dropped["outside the declared inputs"] += 1
+            if profile is Profile.REPEATED:
+                self._add_repeats(values, drawing)
+        except Outside:
+            self.dropped[OUTSIDE] += 1
             return False
         return True
 
-    def _add_largest(self) -> None:
+    def _add_repeats(self, values: list[Any], drawing: Drawing) -> None:
+        """The same call but for one argument, which a cache that overlooks the argument gets wrong."""
+        for name in self.signature.inputs:
+            for _ in range(4):
+                if self._offer(self._redrawn(values, [name], drawing)):
+                    break
+
+    def _redrawn(self, values: list[Any], names: list[str], drawing: Drawing) -> Any:
+        return self._drawn(lambda: self.signature.redraw(values, names, drawing))
+
+    def _add_largest_outputs(self) -> None:
         """The extreme input that makes each output largest, since caps and overflows lie there."""
-        largest: dict[int, tuple[float, Maker, list[Any]]] = {}
-        names, tries = list(self.problem.inputs), min(self.count // 2, SCOUTS)
-        for attempt in range(tries if names else 0):
-            with suppress(domain.Outside, Dropped):
+        largest: dict[int, tuple[float, list[Any], Drawing]] = {}
+        tries = min(self.count // 2, CLIMBS)
+        for attempt in range(tries):
+            with suppress(Outside, Dropped):
                 if attempt < tries // 3 or not largest:
-                    maker = Maker(self.problem, self.dealer, Tier.EXTREME, self.reference.clues)
-                    values = maker.arguments()
-                else:  # climb from the best so far, by drawing some of its arguments again
-                    _, maker, best = self.dealer.random.choice(list(largest.values()))
-                    values = maker.varied(best, self.dealer.random.choices(names, k=2))
+                    values, drawing = self._draw(Profile.EXTREME)
+                else:
+                    _, best, drawing = list(largest.values())[attempt % len(largest)]
+                    values = self._climbed(best, drawing)
                 for index, size in enumerate(self._sizes_of_outputs(values)):
                     if size > largest.get(index, (0,))[0]:
-                        largest[index] = size, maker, values
-        for _, _, values in largest.values():
+                        largest[index] = size, values, drawing
+        for _, values, _ in largest.values():
             self._offer(values)
 
-    def _sizes_of_outputs(self, values: list[Any]) -> list[float]:
-        valid_sizes(self.reference, values, arguments := pack_arguments(values))
-        answer = generated_answer(self.reference, arguments)
-        outputs = answer if isinstance(answer, list) and self.problem.outputs[1:] else [answer]
-        return [max((abs(leaf) for leaf in leaves(output) if is_number(leaf)), default=0) for output in outputs]
+    def _climbed(self, values: list[Any], drawing: Drawing) -> Any:
+        """One argument is drawn again, and a part of one is varied."""
 
-    def _add_siblings(self, maker: Maker, values: list[Any]) -> None:
-        """The same call but for one argument, which a cache that overlooks the argument gets wrong."""
-        for name in self.problem.inputs:
-            any(self._offer(maker.varied(values, [name])) for _ in range(4))
+        def make() -> list[Any]:
+            names = [drawing.one_of(list(self.signature.inputs)) for _ in range(2)]
+            if drawing.in_turn("climb", (True, False, False, False)):
+                return self.signature.vary(values, drawing)
+            return self.signature.redraw(values, names, drawing)
+
+        return self._drawn(make)
+
+    def _answer(self, values: list[Any]) -> Any:
+        valid_sizes(self.reference, values, arguments := pack_arguments(values))
+        return generated_answer(self.reference, arguments)
+
+    def _sizes_of_outputs(self, values: list[Any]) -> list[float]:
+        answer = self._answer(values)
+        outputs = answer if isinstance(answer, list) and self.reference.problem.outputs[1:] else [answer]
+        return [max((abs(leaf) for leaf in leaves(output) if is_number(leaf)), default=0) for output in outputs]
 
     def _has_settled(self, values: list[Any]) -> bool:
         """A long run tests nothing more than a short one unless its last steps still change the answer."""
-        declarations = self.problem.inputs.values()
-        # An even number fewer, since some answers swing between two values for ever.
-        fewer = [v - 2 * (v // 20) if isinstance(d, model.Count) else v for d, v in zip(declarations, values)]
-        if not any(isinstance(declared, model.Count) for declared in declarations):
-            return False
+        fewer = self.signature.fewer_steps(values)
         try:
-            valid_sizes(self.reference, fewer, pack_arguments(fewer))
-            early, late = (generated_answer(self.reference, pack_arguments(each)) for each in (fewer, values))
+            return pack_arguments(fewer) != pack_arguments(values) and compare.agrees(
+                self._answer(fewer), self._answer(values), self.reference.problem.decimals - 1
+            )
         except Dropped:
             return False
-        return compare.agrees(early, late, self.problem.decimals - 1)
 
     def _offer(self, values: list[Any]) -> bool:
+        """Adds the input if it is new, valid and stable."""
         arguments = pack_arguments(values)
         if arguments in self.taken or len(self.tests) == self.count or self.reference.is_hidden(values):
             return False
@@ -143,8 +161,8 @@ class Generator:
             self.dropped[str(dropped)] += 1
             return False
         self.tests.append(test)
-        self.bytes += len(arguments) + len(test.expected) + len(test.band)
-        if self.bytes > MAX_BYTES:
+        self._bytes += len(arguments) + len(test.expected) + len(test.band)
+        if self._bytes > MAX_BYTES:
             message = f"the generated inputs and answers pass {MAX_BYTES // 10**6} MB; lower the count or the sizes"
             raise self.reference.spec.error(message, "generated")
         return True

@@ -4,13 +4,11 @@ import os
 from functools import cached_property
 from typing import IO
 
-from msgspec import MsgspecError, Struct, msgpack
+from msgspec import Struct
 
 from grader.dependencies import Dependency
 from grader.framing import frame, read_frame
-from grader.literals import abridged
 from grader.suite import Test
-from grader.values import unpack
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
@@ -84,18 +82,20 @@ class Audited(Message, frozen=True):
     reload_error: str
 
 
+class Show(Message, frozen=True):
+    arguments: bytes
+
+
+class Shown(Message, frozen=True):
+    text: str
+
+
 class Failure(Message, frozen=True):
     message: str
 
 
-Request = Build | Check | Shrink | Answer | Audit
-Reply = Built | Checked | Try | Shrunk | Audited | Failure
-
-
-def quoted(names: list[str], arguments: bytes) -> str:
-    """An input, to follow a message."""
-    values = unpack(arguments) if arguments else []
-    return "".join(f"\n  {name} = {abridged(value)}" for name, value in zip(names, values))
+Request = Build | Check | Shrink | Answer | Audit | Show
+Reply = Built | Checked | Try | Shrunk | Audited | Shown | Failure
 
 
 class LastInput:
@@ -105,19 +105,19 @@ class LastInput:
         self.path = os.path.join(scratch, "last-input")
         self._written = b""
 
-    def write(self, names: list[str], arguments: bytes) -> None:
+    def write(self, arguments: bytes) -> None:
         if arguments != self._written:
             self._written = arguments
             self._file.seek(0)
-            self._file.write(frame(msgpack.encode((names, arguments))))
+            self._file.write(frame(arguments))
 
     @cached_property
     def _file(self) -> IO[bytes]:
         return open(self.path, "wb", buffering=0)
 
-    def quote(self) -> str:
+    def read(self) -> bytes:
         try:
             with open(self.path, "rb") as file:
-                return quoted(*msgpack.decode(read_frame(file)))
-        except (OSError, MsgspecError):
-            return ""
+                return read_frame(file)
+        except OSError:
+            return b""

@@ -12,12 +12,16 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader import definitions
 from grader.arrays import unpack_arguments
 from grader.calling import as_answer, caller
 from grader.errors import GradeError, mend
+from grader.inputs.drawing import Drawing
+from grader.inputs.profiles import Profile
+from grader.inputs.signature import Signature
+from grader.inputs.sizes import Outside
 from grader.literals import abridged
 from grader.oracle import messages
 from grader.oracle.clues import clues
@@ -26,10 +30,13 @@ from grader.oracle.jitter import Jitter
 from grader.oracle.modules import MODULE, Rewriter, SourceFile
 from grader.oracle.unrounding import ROUNDING_NAMES, Unrounding
 from grader.oracle.workspace import Workspace
-from grader.spec.model import Custom, as_list
+from grader.spec.model import as_list
 from grader.spec.reader import Spec
 from grader.suite import Driver
 from grader.values import Opaque, Raises, leaves, plain
+
+if TYPE_CHECKING:
+    from grader.inputs.choices import Choices
 
 
 class Reference:
@@ -49,11 +56,12 @@ class Reference:
         self.solution = self.entry(problem.function, "function")
         self.precondition = problem.precondition and self.named(problem.precondition, "precondition")
         self.checker = problem.checker and self.named(problem.checker, "checker")
-        self.strategies = {
-            name: self.named(declared.strategy, "inputs", name)
+        hooks = {
+            hook: self.named(hook, "inputs", name)
             for name, declared in problem.inputs.items()
-            if isinstance(declared, Custom)
+            for hook in declared.hook_names()
         }
+        self.signature = Signature(problem.dimensions, problem.inputs, hooks)
         self.statements = definitions.needed(self.tree.body, as_list(problem.function))
         self.hidden = [plain(list(case.args.values())) for case in problem.cases if case.hidden]
         self.clues = clues(self.statements)
@@ -157,7 +165,7 @@ class Reference:
     @contextmanager
     def watched(self, arguments: bytes = b"", *, patience: int = 1) -> Iterator[None]:
         """Ends this process if the code inside hangs, leaving word of where, and on which input."""
-        self.last_input.write(list(self.problem.inputs), arguments)
+        self.last_input.write(arguments)
         seconds = patience * max(6, 3 * self.problem.limits.seconds)
         faulthandler.dump_traceback_later(seconds, exit=True, file=self.alarm)
         try:
@@ -171,7 +179,7 @@ class Reference:
         try:
             with self.watched(arguments, patience=patience):
                 yield
-        except GradeError:
+        except (GradeError, Outside):
             raise
         except (Exception, SystemExit) as error:
             raise self.failure(error, doing, arguments) from None
@@ -186,7 +194,7 @@ class Reference:
         return GradeError(f"{where}: {doing} raised {type(error).__name__}: {error}{self.quoted(arguments)}")
 
     def quoted(self, arguments: bytes) -> str:
-        return messages.quoted(list(self.problem.inputs), arguments)
+        return self.signature.show(unpack_arguments(arguments)) if arguments else ""
 
     def run(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
         """The plain answer; an exception is an answer too."""
@@ -230,6 +238,10 @@ class Reference:
             f"the reference takes {seconds:.2g} s, over half of what students get; raise `limits: {{seconds: ...}}`"
         )
         raise self.spec.error(message + self.quoted(arguments), "limits")
+
+    def drawing(self, choices: "Choices", profile: Profile, turn: int = 0) -> Drawing:
+        """Begins one input. Call it within an example of the choices."""
+        return Drawing(choices, profile, self.clues, self.signature.hooks, turn)
 
     def is_hidden(self, values: list[Any]) -> bool:
         """By value, since [1] is as much a hidden case as [1.0]."""

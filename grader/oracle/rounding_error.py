@@ -75,7 +75,7 @@ class _Runs:
         nudge = Nudge(
             lambda each: np.where(is_short_in_binary(each, self.epsilon), 0, noise(each)), ulps * self.epsilon
         )
-        nudged = list(map(nudge, reference.problem.inputs.values(), unpack_arguments(self.arguments)))
+        nudged = reference.signature.nudge(unpack_arguments(self.arguments), nudge)
         reference.jitter.start(salt, ulps)
         reference.jitter.allow(1 + 30 * reference.seconds.get(hash(self.arguments), 0))
         try:

@@ -16,11 +16,10 @@ from grader import suite
 from grader.errors import GradeError
 from grader.framing import frame, read_frame
 from grader.oracle import messages
+from grader.oracle.answers import traits_of
 from grader.oracle.audit import audit
-from grader.oracle.build import build
 from grader.oracle.reference import Reference
 from grader.oracle.shrink import Shrinker
-from grader.oracle.traits import traits
 from grader.oracle.workspace import unobserved
 from grader.spec.reader import read_spec
 from grader.values import clean, unpack
@@ -66,6 +65,8 @@ class Server:
         while True:
             match self.receive():
                 case messages.Build(seed, practice):
+                    from grader.oracle.build import build  # which imports Hypothesis
+
                     built, dropped = build(reference, seed, practice=practice)
                     dependencies = list(reference.source.workspace.dependencies.values())
                     self.send(messages.Built(suite.dumps(built), dependencies, dict(dropped)))
@@ -74,7 +75,9 @@ class Server:
                     self.send(messages.Checked(verdicts))
                 case messages.Shrink(test):
                     best = Shrinker(reference, test, self.ask).run()
-                    self.send(messages.Shrunk(best, traits(spec.problem, best)))
+                    self.send(messages.Shrunk(best, [trait.words for trait in traits_of(reference, best)]))
+                case messages.Show(arguments):
+                    self.send(messages.Shown(reference.quoted(arguments)))
                 case messages.Audit(tests):
                     self.send(audit(reference, tests))
 

@@ -3,16 +3,15 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from random import Random
 from typing import Any
 
 from grader import compare
 from grader.arrays import unpack_arguments
 from grader.errors import GradeError
-from grader.oracle.answers import Dropped, generated_answer, make_test, valid_sizes, weigh
+from grader.inputs.profiles import Profile
+from grader.oracle.answers import Dropped, generated_answer, make_test, valid_sizes
 from grader.oracle.reals import as_real
 from grader.oracle.reference import Reference
-from grader.oracle.simpler import simpler
 from grader.suite import Test
 from grader.values import pack_arguments, unpack
 
@@ -36,39 +35,35 @@ class Shrinker:
     def run(self) -> Test:
         with suppress(Spent):
             self._cut_down()
-            if self.reference.strategies and not self.best.by_hand:
+            if self.reference.signature.hooks and not self.best.by_hand:
                 self._search()
         return self.best
 
     def _cut_down(self) -> None:
-        problem = self.reference.problem
         while not self.best.by_hand:
-            candidates = simpler(problem, unpack_arguments(self.best.arguments), self.best.sizes)
+            candidates = self.reference.signature.simpler(unpack_arguments(self.best.arguments), self.best.sizes)
             if not any(self._fails(values, only_if_simpler=True) for values in candidates):
                 return
 
     def _search(self) -> None:
         """Only Hypothesis can shrink what an instructor's strategy drew and keep it valid."""
-        from hypothesis import find, settings
-        from hypothesis.errors import HypothesisException
+        from grader.inputs.choices import Choices
 
-        from grader.oracle import strategies
-
+        reference, choices = self.reference, Choices("shrinking")
         self.budget += 2 * BUDGET
-        with suppress(HypothesisException):
-            find(
-                strategies.inputs(self.reference, tiers=[]),
-                lambda values: self._fails(values, only_if_simpler=False),
-                settings=settings(strategies.SETTINGS, max_examples=BUDGET),
-                random=Random(0),
-            )
+        choices.smallest(
+            lambda: reference.signature.draw(reference.drawing(choices, Profile.TINY)),
+            lambda values: self._fails(values, only_if_simpler=False),
+            tries=BUDGET,
+        )
+        self._cut_down()
 
     def _fails(self, values: list[Any], *, only_if_simpler: bool) -> bool:
         reference, best = self.reference, self.best
         arguments = pack_arguments(values)
         if arguments in self.tried or reference.is_hidden(values):
             return False
-        _, effort = weight = weigh(reference.problem, arguments)
+        _, effort = weight = reference.signature.weigh(values)
         if only_if_simpler:
             self.tried.add(arguments)
             if weight >= (best.bulk, best.effort):

@@ -1,6 +1,7 @@
 """Finds an input's band of right answers, by running the reference on all but equal inputs."""
 
 import math
+import operator
 import zlib
 from collections.abc import Callable
 from functools import partial
@@ -12,8 +13,6 @@ from numpy.typing import NDArray
 from grader import compare
 from grader.arrays import unpack_arguments
 from grader.oracle.reference import Reference
-from grader.spec import model
-from grader.spec.model import Input
 from grader.values import Raises, is_number, leaves, unpack
 
 NUDGE = 1e-13
@@ -109,7 +108,7 @@ class _Trial:
     def _run(self, direction: int, size: float, *, rounded: bool = True) -> Any:
         reference, answer = self.reference, self.answer
         nudge = Nudge(self.noise(zlib.crc32(self.arguments[:4096], direction)), size)
-        nudged = list(map(nudge, reference.problem.inputs.values(), unpack_arguments(self.arguments)))
+        nudged = reference.signature.nudge(unpack_arguments(self.arguments), nudge)
         self.has_reals = nudge.changed
         if not self.has_reals and not any(type(leaf) is float for leaf in leaves(answer)):
             return answer
@@ -127,63 +126,30 @@ class _Trial:
 
 
 class Nudge:
-    """Moves every real number a little, whole ones too. Integers, counts and text stay as they are."""
+    """Moves real numbers by about `size` of themselves, and notes whether there were any."""
 
     def __init__(self, noise: Noise, size: float) -> None:
         self.noise, self.size, self.changed = noise, size, False
 
-    def moved(self, values: Any) -> Floats:
+    def __call__(self, values: Any) -> Floats:
         self.changed = True
         floats = np.array(values, dtype=float)
         floats *= 1 + self.size * self.noise(floats)
         return floats
 
-    def __call__(self, declared: Input | None, value: Any) -> Any:
-        if getattr(declared, "exact", False) or isinstance(declared, model.Choice):
-            return value
-        if isinstance(declared, model.Array) and declared.dtype != "int":
-            try:
-                moved = self.moved(value)
-            except (ValueError, TypeError):  # a case that is meant to raise
-                return value
-            return moved if isinstance(value, np.ndarray) else moved.tolist()
-        if isinstance(value, np.ndarray):
-            return self.moved(value) if value.dtype.kind == "f" else value
-        if type(value) is float:
-            return float(self.moved([value])[0])
-        match declared, value:
-            case model.List(), list():
-                return [self(declared.of, item) for item in value]
-            case model.Tuple(), tuple():
-                return tuple(map(self, declared.items, value))
-            case model.Record(), dict():
-                return {key: self(declared.fields.get(key), item) for key, item in value.items()}
-            case _, dict():
-                return {key: self(getattr(declared, "values", None), item) for key, item in value.items()}
-            case _, list() | tuple():
-                return type(value)(self(None, item) for item in value)
-        return value
-
 
 def overflows(reference: Reference, arguments: bytes) -> bool:
     """Integer arrays wrap round in silence. The same sums in floats show when they would have."""
-    declarations = list(reference.problem.inputs.values())
-    if not any(isinstance(each, model.Array) and each.dtype == "int" for each in declarations):
-        return False
     values = unpack_arguments(arguments)
-    floats = [value.astype(float) if isinstance(value, np.ndarray) else value for value in values]
+    floats = reference.signature.as_reals(values)
+    if all(map(operator.is_, values, floats)):
+        return False
     with reference.watched(arguments):
         exact, rough = (leaves(reference.run(reference.solution, each)) for each in (values, floats))
     return any(is_number(a) and type(b) is float and abs(a) < 2**63 <= abs(b) for a, b in zip(exact, rough))
 
 
-def is_finite(problem: model.Problem, answer: Any) -> bool:
+def is_finite(reference: Reference, answer: Any) -> bool:
     """Infinity is a fair answer to discrete inputs, as a distance in a graph; elsewhere it is overflow."""
     odd = [leaf for leaf in leaves(answer) if type(leaf) is float and not math.isfinite(leaf)]
-    return not odd or not (any(map(math.isnan, odd)) or any(map(_is_real, problem.inputs.values())))
-
-
-def _is_real(declared: Input) -> bool:
-    if isinstance(declared, model.Array):
-        return declared.dtype != "int"
-    return isinstance(declared, model.Real) or any(map(_is_real, model.parts(declared)))
+    return not odd or not (any(map(math.isnan, odd)) or reference.signature.has_reals())

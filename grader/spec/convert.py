@@ -1,15 +1,18 @@
 """Nodes to typed values. The wanted type settles what YAML leaves open: `010` as an id, `no` as a flag."""
 
 import re
+from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec import inspect as types
 
-from grader.errors import mend
-from grader.spec.nodes import Node, SpecError, scalar
+from grader.errors import mend, nearest
+from grader.inputs.base import Input
+from grader.inputs.node import Node, SpecError, scalar
+from grader.inputs.types import all_types
 
-_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NO_FIT = object()
 _WANTED: dict[type, str] = {
     types.DictType: "a mapping of `key: value`",
     types.ListType: "a list in [square brackets]",
@@ -22,68 +25,69 @@ _WANTED: dict[type, str] = {
 }
 
 
-def flag(node: Node) -> bool | None:
-    return _FLAGS.get((node.text or "").lower())
-
-
-def untyped(node: Node) -> Any:
-    if isinstance(node.value, list):
-        for item in node.value:
-            _refuse_missing_commas(item)
-        return [untyped(item) for item in node.value]
-    if isinstance(node.value, dict):
-        return {key.node.value: untyped(item) for key, item in node.value.items()}
-    return node.value
-
-
-def _refuse_missing_commas(node: Node) -> None:
-    words = node.value.split() if isinstance(node.value, str) and not node.quoted else []
-    if len(words) > 1 and all(type(scalar(word)) in (int, float) for word in words):
-        raise SpecError(node.line, f"`{node.value}` needs commas: write [{', '.join(words)}]")
+@cache
+def _input_types() -> tuple[types.Type, ...]:
+    return types.multi_type_info(all_types())
 
 
 def convert(node: Node, wanted: types.Type, name: str) -> Any:
+    """`name` is the key that the node stands under, for messages."""
     options = wanted.types if isinstance(wanted, types.UnionType) else (wanted,)
-    described = {type(_bare(option)): option for option in reversed(options)}
-    by_kind: dict[type, Any] = {kind: _bare(option) for kind, option in described.items()}
-    value = node.value
+    if getattr(wanted, "cls", None) is Input:
+        options = _input_types()
+    by_kind = {type(_bare(option)): option for option in reversed(options)}
     if types.AnyType in by_kind:
-        return untyped(node)
-    if isinstance(value, dict) and types.StructType in by_kind:
+        return node.untyped()
+    if isinstance(node.value, dict) and types.StructType in by_kind:
         return _struct(node, [option for option in options if isinstance(option, types.StructType)], name)
-    if isinstance(value, dict) and (mapping := by_kind.get(types.DictType)):
-        return {
-            convert(key.node, mapping.key_type, name): convert(item, mapping.value_type, key)
-            for key, item in value.items()
-        }
-    if isinstance(value, list) and (listed := by_kind.get(types.ListType)):
-        if len(value) < (listed.min_length or 0):
-            raise SpecError(node.line, f"`{name}` is empty; give at least one")
-        if len(value) > (listed.max_length or len(value)):
-            raise SpecError(node.line, f"`{name}` may have {listed.max_length} items at most")
-        return [convert(item, listed.item_type, name) for item in value]
-    if node.text is not None:
-        number = scalar(node.text)
-        if value is None and types.NoneType in by_kind:
-            return None
-        if types.BoolType in by_kind and flag(node) is not None:
-            return flag(node)
-        if type(number) is float and number.is_integer() and types.FloatType not in by_kind:
-            number = int(number)
-        numeric = by_kind.get(types.IntType) if type(number) is int else None
-        if type(number) in (int, float) and (numeric := numeric or by_kind.get(types.FloatType)):
-            return _number(number, numeric, node, name)
-        if literal := by_kind.get(types.LiteralType):
-            if node.text not in literal.values:
-                raise SpecError(node.line, f"`{name}` cannot be `{node.text}`; {mend(node.text, literal.values)}")
-            return node.text
-        if types.StrType in by_kind and (node.text or node.quoted):
-            return _text(node, described[types.StrType], name)
+    if isinstance(node.value, dict) and types.DictType in by_kind:
+        return _mapping(node, _bare(by_kind[types.DictType]), name)
+    if isinstance(node.value, list) and types.ListType in by_kind:
+        return _list(node, _bare(by_kind[types.ListType]), name)
+    if node.text is not None and (value := _scalar(node, by_kind, name)) is not _NO_FIT:
+        return value
     wanted_words = " or ".join(dict.fromkeys(_wanted(_bare(option), node) for option in options))
-    advice = "; a dimension cannot depend on another, but a `precondition` can" * (
-        name in ("min", "max") and bool(node.text)
-    )
-    raise SpecError(node.line, f"`{name}` should be {wanted_words}, not {found(node)}{advice}")
+    message = f"`{name}` should be {wanted_words}, not {found(node)}"
+    if name in ("min", "max") and node.text:
+        message += "; a dimension cannot depend on another, but a `precondition` can"
+    raise SpecError(node.line, message)
+
+
+def _mapping(node: Node, wanted: types.DictType, name: str) -> dict[Any, Any]:
+    return {
+        convert(key.node, wanted.key_type, name): convert(item, wanted.value_type, key)
+        for key, item in node.value.items()
+    }
+
+
+def _list(node: Node, wanted: types.ListType, name: str) -> list[Any]:
+    if len(node.value) < (wanted.min_length or 0):
+        raise SpecError(node.line, f"`{name}` is empty; give at least one")
+    if wanted.max_length is not None and len(node.value) > wanted.max_length:
+        raise SpecError(node.line, f"`{name}` may have {wanted.max_length} items at most")
+    return [convert(item, wanted.item_type, name) for item in node.value]
+
+
+def _scalar(node: Node, by_kind: dict[type[types.Type], types.Type], name: str) -> Any:
+    text = node.text or ""
+    if node.value is None and types.NoneType in by_kind:
+        return None
+    if types.BoolType in by_kind and node.as_flag() is not None:
+        return node.as_flag()
+    number = scalar(text)
+    if type(number) is float and number.is_integer() and types.FloatType not in by_kind:
+        number = int(number)
+    if type(number) is int and types.IntType in by_kind:
+        return _number(number, _bare(by_kind[types.IntType]), node, name)
+    if type(number) in (int, float) and types.FloatType in by_kind:
+        return _number(number, _bare(by_kind[types.FloatType]), node, name)
+    if types.LiteralType in by_kind:
+        if text not in (words := _bare(by_kind[types.LiteralType]).values):
+            raise SpecError(node.line, f"`{name}` cannot be `{text}`; {mend(text, words)}")
+        return text
+    if types.StrType in by_kind and (text or node.quoted):
+        return _text(node, by_kind[types.StrType], name)
+    return _NO_FIT
 
 
 def _wanted(wanted: types.Type, node: Node) -> str:
@@ -100,7 +104,7 @@ def found(node: Node) -> str:
     return f"`{node.text[:60]}`" if node.text else "empty"
 
 
-def _bare(wanted: types.Type) -> types.Type:
+def _bare(wanted: types.Type) -> Any:
     return wanted.type if isinstance(wanted, types.Metadata) else wanted
 
 
@@ -126,23 +130,29 @@ def _text(node: Node, wanted: Any, name: str) -> str:
     return text
 
 
+def _advice_on_key(key: str, known: list[str]) -> str:
+    if ":" in key:
+        return "put a space after the colon"
+    return mend(key, known) if nearest(key, known) else f"{mend(key, known)}; or check its indent"
+
+
+def _tagged(node: Node, options: list[types.StructType], name: str) -> types.StructType:
+    """The option that the mapping's `type` names."""
+    tags, tag = {str(option.tag): option for option in options}, node.value.get("type")
+    if tag is None or tag.text not in tags:
+        said = f"has the unknown type {found(tag)}" if tag else "needs a `type`"
+        raise SpecError((tag or node).line, f"`{name}` {said}; {mend((tag and tag.text) or '', tags)}")
+    return tags[tag.text]
+
+
 def _struct(node: Node, options: list[types.StructType], name: str) -> Any:
-    entries = dict(node.value)
-    struct = options[0]
-    if struct.tag_field:
-        tags = {str(option.tag): option for option in options}
-        tag = entries.pop(struct.tag_field, None)
-        if tag is None or tag.text not in tags:
-            said = f"has the unknown type {found(tag)}" if tag else "needs a `type`"
-            raise SpecError((tag or node).line, f"`{name}` {said}; {mend((tag and tag.text) or '', tags)}")
-        struct = tags[tag.text]
+    struct = _tagged(node, options, name) if options[0].tag_field else options[0]
+    entries = {key: item for key, item in node.value.items() if key != struct.tag_field}
     fields = {field.encode_name: field for field in struct.fields}
     values = {}
     for key, item in entries.items():
         if key not in fields:
-            advice = "put a space after the colon" if ":" in key else mend(key, fields)
-            advice += "; or check its indent" * advice.startswith("choose")
-            raise SpecError(key.node.line, f"`{name}` has no key `{key}`; {advice}")
+            raise SpecError(key.node.line, f"`{name}` has no key `{key}`; {_advice_on_key(key, list(fields))}")
         field = fields[key]
         # A key with nothing after it is as good as left out.
         if item.text != "" or item.quoted or field.required:

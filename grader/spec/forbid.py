@@ -8,7 +8,7 @@ import sys
 import numpy as np
 
 from grader.errors import nearest
-from grader.spec.nodes import SpecError
+from grader.inputs.node import SpecError
 
 _TYPES = {"list": list, "str": str, "dict": dict, "set": set, "tuple": tuple, "ndarray": np.ndarray}
 _NICKNAMES = {"np": "numpy", "pd": "pandas", "scikit-learn": "sklearn"}

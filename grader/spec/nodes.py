@@ -4,56 +4,15 @@ PyYAML's own loader follows YAML 1.1, where `no` is False, `010` is 8 and `1e-6`
 duplicate keys. Building on its events avoids all that, and lets size and depth be limited.
 """
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import yaml
-from msgspec import Struct
+
+from grader.inputs.node import Node, SpecError, scalar
 
 MAX_DEPTH = 40
 MAX_VALUES = 1_000_000
-
-_WORDS = {"true": True, "false": False, "null": None, "none": None, "~": None, "": None}
-_INTEGER = re.compile(r"[-+]?\d+(_\d+)*", re.ASCII)
-_FLOAT = re.compile(r"[-+]?(\d[\d_]*(?<!_)\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?\.(inf|nan)", re.ASCII | re.I)
-
-
-class SpecError(Exception):
-    def __init__(self, line: int, message: str) -> None:
-        super().__init__(message)
-        self.line = line
-
-
-class Node(Struct, frozen=True):
-    """`value` is a list or dict of nodes, or a scalar, whose spelling is in `text`."""
-
-    value: Any
-    line: int
-    text: str | None = None
-    quoted: bool = False
-    size: int = 1
-    depth: int = 0
-
-    def child(self, *path: Any) -> "Node":
-        """The node at the path, or the nearest one above it."""
-        try:
-            return self.value[path[0]].child(*path[1:]) if path else self
-        except (LookupError, TypeError, AttributeError):
-            return self
-
-
-def scalar(text: str) -> Any:
-    if text.lower() in _WORDS and text != "none":
-        return _WORDS[text.lower()]
-    if len(text) > 4000:
-        return text
-    number = text.replace("\N{MINUS SIGN}", "-")
-    if _INTEGER.fullmatch(number):
-        return int(number)
-    if _FLOAT.fullmatch(number):
-        return float(re.sub(r"_|\.(?=[in])", "", number.lower()))
-    return text
 
 
 def parse(data: bytes) -> Node:
