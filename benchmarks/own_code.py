@@ -11,8 +11,8 @@ import time
 import types
 from pathlib import Path
 
-from grader.arrays import unpack_arguments
-from grader.exercise import load
+from grader.values.arrays import unpack_arguments
+from grader.course.loading import load
 from grader.values import unpack
 
 suite = load(Path(sys.argv[2]), 0).suite
@@ -28,6 +28,6 @@ for path in sys.argv[3:]:
         exec(source, vars(module))
         for arguments in inputs:
             with contextlib.suppress(Exception):
-                getattr(module, suite.brief.functions[0])(*arguments)
+                getattr(module, suite.instructions.functions[0])(*arguments)
     spent += time.process_time() - start
 print(spent)

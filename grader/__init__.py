@@ -5,7 +5,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.api import grade
     from grader.errors import GradeError
-    from grader.result import Result
+    from grader.records.result import Result
 
 __version__ = "0.1.0"
 __all__ = ["GradeError", "Result", "grade"]

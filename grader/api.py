@@ -9,16 +9,16 @@ from threading import Event
 
 from msgspec import Struct
 
-from grader import exercise
-from grader.classroom import Classroom, Desk, Progress, cores, in_parallel
-from grader.errors import GradeError, in_words, mend
-from grader.exercise import Exercise
-from grader.grading import Grader
-from grader.result import Result
+from grader.classroom.scheduling import Classroom, Desk, Progress, cores, in_parallel
+from grader.course import loading
+from grader.course.loading import Exercise
+from grader.errors import GradeError, in_words, suggestion
+from grader.grading.grader import Grader
+from grader.records.result import Result
 from grader.sandbox.host import Host
 from grader.submissions.roster import Roster, read_roster
 
-_KIT_SUITE = f"{exercise.KIT_FOLDER}/*{exercise.KIT_SUFFIX}"
+_KIT_SUITE = f"{loading.KIT_FOLDER}/*{loading.KIT_SUFFIX}"
 
 
 def grade(
@@ -79,7 +79,7 @@ def make_plan(
         raise GradeError("no submission was given")
     if jobs is not None and jobs < 1:
         raise GradeError(f"jobs is {jobs}; it must be at least 1")
-    paths = exercise.find_specs(*([spec] if isinstance(spec, str | PathLike) else spec))
+    paths = loading.find_specs(*([spec] if isinstance(spec, str | PathLike) else spec))
     roster = read_roster(list(map(Path, submissions)), one_student=one_student, reports=reports)
     return Plan(paths, load_course(paths, seed, jobs=jobs, only=list(problems)), roster)
 
@@ -91,7 +91,7 @@ def carry_out(
     course, entries = plan.course, plan.roster.entries
     classroom = Classroom(course, entries, confined=sandbox)
     if cluster:
-        from grader.cluster import Cluster
+        from grader.classroom.cluster import Cluster
 
         with Cluster(cluster, course, confined=sandbox) as remote:
             return classroom.grade(lambda number: remote, jobs or remote.slots, progress)
@@ -120,7 +120,7 @@ def load_course(
 
     def work(number: int, stop: Event) -> None:
         while not stop.is_set() and (path := next(waiting, None)):
-            loaded[path] = exercise.load(path, seed, practice=practice)
+            loaded[path] = loading.load(path, seed, practice=practice)
 
     in_parallel(min(jobs or cores(), len(paths)), work)
     by_id: dict[str, Path] = {}
@@ -129,5 +129,5 @@ def load_course(
             raise GradeError(f"{first} and {path} have the same id, {loaded[path].suite.id}; give one another `id`")
     for wanted in only or ():
         if wanted not in by_id:
-            raise GradeError(f"there is no problem `{wanted}`; {mend(wanted, by_id)}")
+            raise GradeError(f"there is no problem `{wanted}`; {suggestion(wanted, by_id)}")
     return [loaded[path] for name, path in by_id.items() if not only or name in only]

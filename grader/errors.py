@@ -12,7 +12,7 @@ def nearest(name: str, known: Iterable[str], *, likeness: float = 0.66) -> str |
     return next(iter(difflib.get_close_matches(name, list(known), n=1, cutoff=likeness)), None)
 
 
-def mend(name: str, known: Iterable[str]) -> str:
+def suggestion(name: str, known: Iterable[str]) -> str:
     """What to say after "there is no `name`"."""
     choices = list(dict.fromkeys(known))
     if match := nearest(name, choices):

@@ -15,7 +15,7 @@ from support import GRADE, RIGHT, TOY_SPEC, eventually, failed_cases, processes_
 from test_sandbox import NOBODY, grade_command, install, open_folder, public_python  # noqa: F401
 
 import grader
-from grader import cache
+from grader.system import cache
 from grader.oracle import client
 
 MODES = pytest.mark.parametrize("mode", [[], ["--no-sandbox"]], ids=["sandbox", "no-sandbox"])

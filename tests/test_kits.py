@@ -13,7 +13,7 @@ import pytest
 import yaml
 from support import ALICE, CORPUS, PROBLEMS, RIGHT, ROOT, TOY_SPEC, Workspace, toy_solution
 
-from grader.exercise import load
+from grader.course.loading import load
 
 
 @pytest.fixture(scope="module")

@@ -11,14 +11,16 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from msgspec import msgpack
 from support import ROOT
 
-from grader import compare, score
-from grader.arrays import unpack_arguments
-from grader.exercise import load
+from grader.values import compare
+from grader.judging import score
+from grader.values.arrays import unpack_arguments
+from grader.course.loading import load
 from grader.feedback.rows import rows
-from grader.judge import judge
-from grader.literals import as_json, literal
-from grader.mismatch import mismatch
-from grader.oracle.clues import Clues
+from grader.judging.judge import judge
+from grader.values.literals import as_json
+from grader.values.literals import literal
+from grader.judging.mismatch import mismatch
+from grader.source.clues import Clues
 from grader.oracle.dealer import Dealer, Tier
 from grader.oracle.kinds import Maker
 from grader.sandbox import channel, messages
@@ -108,7 +110,7 @@ def test_a_damaged_message_is_a_reply_or_nothing(draws):
     message = bytearray(msgpack.encode(messages.Raised(("KeyError",), "'a'", [("a.py", 3)], "printed", ("a.py", 1))))
     for place, byte in draws.draw(st.lists(st.tuples(st.integers(0, len(message) - 1), st.integers(0, 255)))):
         message[place] = byte
-    assert isinstance(channel.decode(message[: draws.draw(st.integers(0, 60))]), messages.Reply | None)
+    assert isinstance(channel.decode(message[: draws.draw(st.integers(0, 60))]), messages.WorkerMessage | None)
 
 
 SPECS = [

@@ -266,7 +266,7 @@ def test_forged_replies_and_floods_earn_nothing(here):
     acts = {
         "garbage": "say(b'PASSED 6/6' * 9)",
         "endless_length": "say(bytes([0, 255, 255, 255, 255]))\nwhile True: say(bytes(65536))",
-        "blames_the_sandbox": "say(message('Unconfined', 'not my fault'))",
+        "blames_the_sandbox": "say(message('ConfinementFailed', 'not my fault'))",
         "true_for_all": "say(message('Returned', msgpack.encode(True), '') * 99)",
         "steps": "while True: say(message('Step', 5, ['a', 1]))",
         "hangs_up": "os.closerange(3, 20)\nwhile True: pass",

@@ -11,23 +11,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 from rich.text import Text
 
-from grader import exercise as exercises
-from grader.authoring.mutants import mutants
-from grader.classroom import cores, in_parallel
+from grader.classroom.scheduling import cores, in_parallel
+from grader.course import loading as exercises
+from grader.course.loading import Exercise
 from grader.errors import GradeError
-from grader.exercise import Exercise
-from grader.grading import Grader
-from grader.judge import judge
+from grader.grading.grader import Grader
+from grader.judging.judge import judge
 from grader.oracle import messages
-from grader.oracle.answers import IMPRECISE, UNSTABLE
 from grader.oracle.client import Oracle
+from grader.records.result import Result
 from grader.reports import terminal
 from grader.reports.text import located, one_line, points
-from grader.result import Result
 from grader.sandbox.host import Host, Unavailable
+from grader.source.mutants import mutants
 from grader.spec.model import NoAnswer, as_list
 from grader.spec.reader import Spec, read_spec
 from grader.submissions.submission import Submission, Unreadable, read_code
+from grader.suites.answers import IMPRECISE, UNSTABLE
 
 SURVIVORS_SHOWN = 12
 _SIGNS = {"prompt": Text("?", "bold yellow"), "tie": Text("!", "bold yellow")}
@@ -69,7 +69,7 @@ class Checker:
             f"the reference fails as a submission: {_why(result)}",
         )
         starter = self._graded(
-            Submission("starter.py", None, {"starter.py": self.suite.brief.starter.encode()}), starter=""
+            Submission("starter.py", None, {"starter.py": self.suite.instructions.starter.encode()}), starter=""
         )
         yield _verdict(
             not starter.score, "the starter scores nothing", f"the starter's code scores {points(starter.score)}"
@@ -119,13 +119,15 @@ class Checker:
         return Submission(name, None, self.files | {name: source}, is_folder=True)
 
     def _with_brief(self, **changes: object) -> Exercise:
-        return replace(self.exercise, suite=replace(self.suite, brief=replace(self.suite.brief, **changes)))
+        return replace(
+            self.exercise, suite=replace(self.suite, instructions=replace(self.suite.instructions, **changes))
+        )
 
     def _graded(self, submission: Submission, **changes: object) -> Result:
         return self.grader.grade(self._with_brief(**changes), submission)
 
     def _is_caught(self, source: bytes, functions: list[str]) -> bool:
-        limits = replace(self.suite.brief.limits, seconds=self.suite.brief.limits.seconds / 4)
+        limits = replace(self.suite.instructions.limits, seconds=self.suite.instructions.limits.seconds / 4)
         exercise = self._with_brief(functions=functions, forbid=[], starter="", limits=limits)
         oracle = self.grader.oracle(exercise)
         with closing(self.grader.runner(exercise, self._as_submission(source))) as runner:
@@ -165,7 +167,7 @@ class Checker:
                 )
 
     def _strength(self) -> Finding:
-        functions = self.suite.brief.functions
+        functions = self.suite.instructions.functions
         made = mutants(self.source, functions)
         survivors = [mutant for mutant in made if not self._is_caught(mutant.source.encode(), functions)]
         text = f"{len(made) - len(survivors)} of {len(made)} mutants of the reference are caught"

@@ -9,11 +9,12 @@ from typing import Any
 
 import yaml
 
-from grader import definitions, exercise
 from grader.authoring.guess import Guesser, example_call, sample, written_value
-from grader.errors import GradeError, mend
-from grader.files import write_new, write_whole
+from grader.course import loading
+from grader.errors import GradeError, suggestion
 from grader.reports import terminal
+from grader.source import definitions
+from grader.system.files import write_new, write_whole
 from grader.values import shape
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -54,7 +55,7 @@ def _from_solution(spec: Path, solution: Path, name: str | None) -> None:
         if len(errors) == len(drafts):
             raise GradeError(f"wrote {spec}, but its guesses at the inputs need your edit:\n{errors[0]}")
         try:
-            exercise.load(spec, seed=0)
+            loading.load(spec, seed=0)
             return
         except GradeError as error:
             errors.append(error)
@@ -65,7 +66,7 @@ def _exercise(tree: ast.Module, solution: Path, name: str | None) -> ast.Functio
     functions = {statement.name: statement for statement in tree.body if isinstance(statement, ast.FunctionDef)}
     if name:
         if name not in functions:
-            raise GradeError(f"{solution} defines no function `{name}`; {mend(name, functions)}")
+            raise GradeError(f"{solution} defines no function `{name}`; {suggestion(name, functions)}")
         return functions[name]
     public = {key: each for key, each in functions.items() if key != "main" and not key.startswith(("_", "test"))}
     helpers = {used for key, each in public.items() for used in definitions.used_names(each) - {key}}

@@ -4,27 +4,27 @@ from pathlib import Path
 
 from rich.markdown import Markdown
 
-from grader import exercise
 from grader.api import load_course
+from grader.course import loading
 from grader.errors import GradeError
 from grader.feedback.counterexample import PASTEABLE, call_of
 from grader.feedback.explain import call_count
-from grader.files import write_new
-from grader.literals import literal
+from grader.records.suite import Suite
 from grader.reports import terminal
 from grader.reports.text import printable
 from grader.sandbox import limits
-from grader.suite import Suite
+from grader.system.files import write_new
 from grader.values import MAX_DEPTH, unpack
+from grader.values.literals import literal
 
 
 def handout(suite: Suite, *, with_starter: bool) -> str:
     """Markdown: the statement, the rules, the public cases and the limits."""
     parts = [f"# {suite.id}: {suite.title}", suite.statement.strip()]
-    if forbid := suite.brief.forbid:
+    if forbid := suite.instructions.forbid:
         parts.append("Not allowed: " + ", ".join(f"`{name}`" for name in forbid) + ".")
-    if suite.brief.driver:
-        parts += ["## How your code is called", _python(suite.brief.driver.source)]
+    if suite.instructions.driver:
+        parts += ["## How your code is called", _python(suite.instructions.driver.source)]
     examples = []
     for case in suite.public:
         most = None if case.test.bulk <= PASTEABLE else 12
@@ -33,18 +33,18 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
         expected = tuple(expected) if len(suite.outputs) > 1 and isinstance(expected, list) else expected
         answer = literal(expected, decimals=suite.decimals, most=PASTEABLE)
         note = " (or any other valid answer)" if suite.has_checker else ""
-        examples.append(f"# {case.name}\n>>> {call_of(suite.brief, arguments)}\n{answer}{note}")
+        examples.append(f"# {case.name}\n>>> {call_of(suite.instructions, arguments)}\n{answer}{note}")
     if examples:
         parts += ["## Examples", _python("\n\n".join(examples))]
     parts += ["## Limits", _limits(suite)]
     if with_starter:
-        parts += ["## Starter", _python(suite.brief.starter)]
+        parts += ["## Starter", _python(suite.instructions.starter)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def _limits(suite: Suite) -> str:
     """Every limit that can cost marks, as a list."""
-    own, calls = suite.brief.limits, call_count(suite)
+    own, calls = suite.instructions.limits, call_count(suite)
     counted = f"{calls:,} calls and any hidden cases" if suite.practice else f"{calls:,} calls"
     lines = [
         f"Time: {own.seconds:g} s for one call, and {own.total_seconds:g} s in all for your top-level code and "
@@ -53,7 +53,7 @@ def _limits(suite: Suite) -> str:
         f"Threads: {limits.MAX_THREADS}. There are no other processes and no network.",
         f"Files: {limits.MAX_FILE_BYTES >> 20} MB each, {limits.MAX_SCRATCH_BYTES >> 20} MB and "
         f"{limits.MAX_SCRATCH_FILES:,} files in all, {limits.MAX_OPEN_FILES} open at once.",
-        f"An answer: {suite.brief.room:,} values, nested at most {MAX_DEPTH} deep.",
+        f"An answer: {suite.instructions.max_values:,} values, nested at most {MAX_DEPTH} deep.",
         f"Once a call has run out of time, later ones get {own.seconds * limits.LATER_SHARE:.3g} s. After "
         f"{limits.MAX_OVERRUNS} calls pass a limit or {limits.MAX_CRASHES} crash, the rest of that group are not run.",
     ]
@@ -65,11 +65,11 @@ def _python(code: str) -> str:
 
 
 def show(spec: str, *, starter: str | None) -> None:
-    suites = [each.suite for each in load_course(exercise.find_specs(spec), seed=0)]
+    suites = [each.suite for each in load_course(loading.find_specs(spec), seed=0)]
     if starter:
         if len(suites) > 1:
             raise GradeError(f"{spec} holds {len(suites)} problems, and --starter writes one; name its file")
-        write_new(Path(starter), suites[0].brief.starter.encode())
+        write_new(Path(starter), suites[0].instructions.starter.encode())
     pages = [printable(handout(suite, with_starter=True)) for suite in suites]
     terminal.display([Markdown(page, hyperlinks=False, code_theme="ansi_dark") for page in pages])
     if starter:

@@ -8,23 +8,23 @@ from msgspec import Struct
 from grader.errors import GradeError
 from grader.feedback.explain import Explainer
 from grader.feedback.rows import rows
-from grader.judge import Outcome, judge
-from grader.literals import as_json, literal
-from grader.mismatch import is_faint
+from grader.judging.judge import Outcome, judge
+from grader.judging.mismatch import is_faint
 from grader.oracle.client import Oracle
-from grader.result import Counterexample
+from grader.records.result import Counterexample
+from grader.records.suite import Instructions, Suite, Test
 from grader.sandbox.host import HostFault, Unavailable
 from grader.sandbox.messages import Raised, Returned
 from grader.sandbox.runner import NOT_RUN, Runner
-from grader.suite import Brief, Suite, Test
 from grader.values import Raises, pack_answer, unpack
+from grader.values.literals import as_json, literal
 
 # Up to this many numbers, a call is written out in full.
 PASTEABLE = 120
 EARLIER_CALLS = 3
 
 
-class Found(Struct, frozen=True):
+class FailingInput(Struct, frozen=True):
     outcome: Outcome
     # The conditions that a shrunk input meets, which the suite cannot know.
     traits: list[str] | None = None
@@ -33,11 +33,11 @@ class Found(Struct, frozen=True):
     after: list[Test] = []
 
 
-class Finder:
+class FailingInputFinder:
     def __init__(self, suite: Suite, runner: Runner, oracle: Oracle | None) -> None:
         self.suite, self.runner, self.oracle = suite, runner, oracle
 
-    def find(self, outcomes: list[Outcome]) -> Found | None:
+    def find(self, outcomes: list[Outcome]) -> FailingInput | None:
         """`outcomes` are the visible ones, in the order in which they were run."""
         failures = [outcome for outcome in outcomes if not outcome.passed and outcome.reply != NOT_RUN]
         if not failures:
@@ -45,7 +45,7 @@ class Finder:
         # Later time-outs had less time, so only the first is sure to be one.
         slow = [each for each in failures if each.timed_out]
         if len(slow) == len(failures):
-            return Found(slow[0])
+            return FailingInput(slow[0])
         ranked = sorted((each for each in failures if each not in slow), key=lambda each: each.test.simplicity)
         # A plain difference teaches more than one in the last decimals.
         plain = (each for each in ranked if each.test.by_hand and not is_faint(self.suite, each.test, each.got))
@@ -54,16 +54,16 @@ class Finder:
         if again.passed:
             return self._stateful(simplest, outcomes)
         if again.reply == NOT_RUN or again.timed_out:
-            return Found(simplest)
-        return self._shrunk(again) or Found(again)
+            return FailingInput(simplest)
+        return self._shrunk(again) or FailingInput(again)
 
-    def _shrunk(self, failure: Outcome) -> Found | None:
+    def _shrunk(self, failure: Outcome) -> FailingInput | None:
         if not self.oracle or not failure.answered or failure.test.by_hand:
             return None
         try:
             shrunk = self.oracle.shrink(failure.test, self._ask)
             if shrunk.test != failure.test and not (small := self._fresh(shrunk.test)).passed and small.answered:
-                return Found(small, shrunk.traits)
+                return FailingInput(small, shrunk.traits)
         except (HostFault, Unavailable):
             raise
         except GradeError:  # the oracle failed, and a larger counterexample is still one
@@ -80,47 +80,47 @@ class Finder:
             return pack_answer(Raises(reply.kinds))
         return reply.value if isinstance(reply, Returned) else b""
 
-    def _stateful(self, failure: Outcome, outcomes: list[Outcome]) -> Found:
+    def _stateful(self, failure: Outcome, outcomes: list[Outcome]) -> FailingInput:
         """Halves the calls that came before for as long as the failure stays."""
         earlier = [each.test for each in takewhile(lambda each: each is not failure, outcomes) if each.answered]
-        found, choices = Found(failure, stateful=True), [[failure.test], earlier]
+        found, choices = FailingInput(failure, stateful=True), [[failure.test], earlier]
         while choices:
             calls = choices.pop(0)
             if calls and not (last := self._fresh(*calls, failure.test)).passed and last.answered:
                 if len(calls) <= EARLIER_CALLS and all(test.bulk <= PASTEABLE for test in calls):
-                    found = Found(last, stateful=True, after=calls)
+                    found = FailingInput(last, stateful=True, after=calls)
                 middle = len(calls) // 2
                 choices = [calls[middle:], calls[:middle]] if middle else []
         return found
 
 
-def call_of(brief: Brief, arguments: list[str]) -> str:
-    if brief.driver:
-        return f"{brief.driver.name}({', '.join(brief.functions + arguments)})"
-    return f"{brief.functions[0]}({', '.join(arguments)})"
+def call_of(instructions: Instructions, arguments: list[str]) -> str:
+    if instructions.driver:
+        return f"{instructions.driver.name}({', '.join(instructions.functions + arguments)})"
+    return f"{instructions.functions[0]}({', '.join(arguments)})"
 
 
-def _variable(name: str, brief: Brief) -> str:
+def _variable(name: str, instructions: Instructions) -> str:
     """An input's name, unless Python keeps it for itself or the call needs it for something else."""
-    needed = {"np", *brief.functions, *([brief.driver.name] if brief.driver else [])}
+    needed = {"np", *instructions.functions, *([instructions.driver.name] if instructions.driver else [])}
     if not iskeyword(name) and name not in needed:
         return name
-    while name in brief.parameters:
+    while name in instructions.parameters:
         name += "_"
     return name
 
 
-def describe(found: Found, suite: Suite, explainer: Explainer) -> Counterexample:
-    outcome, brief = found.outcome, suite.brief
-    arguments = dict(zip(brief.parameters, unpack(outcome.test.arguments)))
+def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counterexample:
+    outcome, instructions = found.outcome, suite.instructions
+    arguments = dict(zip(instructions.parameters, unpack(outcome.test.arguments)))
     complete = outcome.test.bulk <= PASTEABLE
-    variables = {_variable(name, brief): value for name, value in arguments.items()}
+    variables = {_variable(name, instructions): value for name, value in arguments.items()}
     lines = [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in variables.items()]
-    earlier = (call_of(brief, list(map(literal, unpack(test.arguments)))) for test in found.after)
+    earlier = (call_of(instructions, list(map(literal, unpack(test.arguments)))) for test in found.after)
     lines[:0] = (f"{call}  # an earlier call" for call in earlier)
-    if brief.driver:
-        lines.insert(0, brief.driver.source + "\n")
-    lines.append(call_of(brief, list(variables)))
+    if instructions.driver:
+        lines.insert(0, instructions.driver.source + "\n")
+    lines.append(call_of(instructions, list(variables)))
     reply = outcome.reply
     return Counterexample(
         arguments={name: as_json(value) for name, value in arguments.items()},

@@ -2,14 +2,14 @@
 
 import errno
 
-from grader.judge import Outcome
-from grader.mismatch import mismatch
-from grader.result import Location
+from grader.judging.judge import Outcome
+from grader.judging.mismatch import mismatch
+from grader.records.result import Location
+from grader.records.suite import Suite
 from grader.sandbox import limits
 from grader.sandbox.messages import Oversized, Raised, Returned, Skipped, Spot
 from grader.sandbox.stops import StopKind, Stopped
 from grader.submissions.submission import Submission
-from grader.suite import Suite
 from grader.values import Raises, unpack
 
 MAX_NOTES = 4
@@ -102,7 +102,7 @@ class Explainer:
         return "wrong answer"
 
     def _out_of_memory(self) -> str:
-        return f"ran out of memory (the limit is {self.suite.brief.limits.memory_mb} MB)"
+        return f"ran out of memory (the limit is {self.suite.instructions.limits.memory_mb} MB)"
 
     def _out_of_total_time(self, stopped: Stopped) -> str:
         return f"{stopped.reason} (there are {call_count(self.suite):,} calls)"

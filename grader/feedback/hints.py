@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from grader import compare
-from grader.feedback.counterexample import Found
-from grader.feedback.how import EVIDENCE, FLOAT32, IMPRECISE, Sample, how
-from grader.feedback.when import when
-from grader.judge import Outcome
-from grader.mismatch import listed
+from grader.feedback.conditions import when
+from grader.feedback.counterexample import FailingInput
+from grader.feedback.patterns import EVIDENCE, FLOAT32, IMPRECISE, Sample, how
+from grader.judging.judge import Outcome
+from grader.judging.mismatch import listed
+from grader.judging.score import is_constant
+from grader.records.suite import Suite
 from grader.sandbox.runner import NOT_RUN
-from grader.score import is_constant
-from grader.suite import Suite
-from grader.values import unpack
+from grader.values import compare, unpack
 
 MOST = 3
 # A mistake can be numerically unstable where the right answer is not, so a few inputs may disagree.
@@ -23,7 +22,7 @@ STATEFUL = (
 )
 
 
-def hints(suite: Suite, outcomes: list[Outcome], found: Found) -> list[str]:
+def hints(suite: Suite, outcomes: list[Outcome], found: FailingInput) -> list[str]:
     if not suite.hints:
         return []
     if found.stateful:

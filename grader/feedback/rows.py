@@ -3,20 +3,19 @@
 from itertools import islice
 from typing import Any
 
-from grader import compare
-from grader.compare import Place
-from grader.literals import literal
-from grader.mismatch import at, part_name
-from grader.result import Row
-from grader.suite import Suite, Test
-from grader.values import leaves, unpack
+from grader.judging.mismatch import at, part_name
+from grader.records.result import OutputRow
+from grader.records.suite import Suite, Test
+from grader.values import compare, leaves, unpack
+from grader.values.compare import Place
+from grader.values.literals import literal
 
 # An output with more values than this is shown only where it differs.
 WHOLE = 12
 PLACES = 3
 
 
-def rows(suite: Suite, test: Test, got: Any) -> list[Row]:
+def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
     expected, (low, high) = unpack(test.expected), unpack(test.band)
     split = (
         len(suite.outputs) > 1 and isinstance(expected, list) and isinstance(got, list) and len(got) == len(expected)
@@ -31,7 +30,7 @@ def rows(suite: Suite, test: Test, got: Any) -> list[Row]:
         for place in [output] if small or not wrong or output in marked else [each.place for each in wrong[:PLACES]]:
             right = _pieces(at(expected, place), place, marked, suite.decimals)
             mine = _pieces(at(got, place), place, marked, None if wrong else suite.decimals)
-            found.append(Row(part_name(suite.outputs, place), right, mine, not wrong))
+            found.append(OutputRow(part_name(suite.outputs, place), right, mine, not wrong))
     return found
 
 

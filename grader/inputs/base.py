@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
-from grader.errors import mend
+from grader.errors import suggestion
 from grader.inputs.drawing import Drawing, Hooks
 from grader.inputs.node import Node
 from grader.inputs.sizes import BadDeclaration, Dimension, Length, Measure, Outside, Range, Section
 from grader.inputs.traits import value_traits
-from grader.literals import abridged
-from grader.suite import Trait
+from grader.records.suite import Trait
 from grader.values import is_number, leaves, pack_arguments, plain, unpack
+from grader.values.literals import abridged
 
 # Moves a real number or an array of them a little, giving a NumPy array of floats.
 Move = Callable[[Any], Any]
@@ -47,7 +47,7 @@ class Input(Section, frozen=True, tag_field="type"):
         for length in self.lengths():
             if isinstance(length, str):
                 if length not in dimensions:
-                    raise BadDeclaration(f"`{length}` is not under `dimensions`; {mend(length, dimensions)}")
+                    raise BadDeclaration(f"`{length}` is not under `dimensions`; {suggestion(length, dimensions)}")
                 names.append(length)
             elif isinstance(length, Range) and length.min > length.max:
                 raise BadDeclaration("the min of this length is above its max")

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.errors import GradeError, mend
+from grader.errors import GradeError, suggestion
 from grader.inputs.base import Input
 from grader.inputs.sizes import BadDeclaration, Dimension, Measure, Outside
 
@@ -68,7 +68,7 @@ def check_expression(expression: str, known: list[str]) -> None:
     for name in names:
         if name.id not in known and name.id not in own:
             advice = "" if hasattr(builtins, name.id) else "a bound may use earlier inputs and their dimensions; "
-            raise BadDeclaration(f"`{name.id}` is unknown in `{expression}`; {advice}{mend(name.id, known)}")
+            raise BadDeclaration(f"`{name.id}` is unknown in `{expression}`; {advice}{suggestion(name.id, known)}")
 
 
 def evaluate(bound: Bound, known: dict[str, Any]) -> float:

@@ -7,7 +7,7 @@ from grader.inputs.base import Input, Move
 from grader.inputs.drawing import Drawing
 from grader.inputs.sizes import Length, Range, shorter_selections
 from grader.inputs.traits import size_traits
-from grader.suite import Trait
+from grader.records.suite import Trait
 
 # Shrinking looks inside only so many items of one container.
 SIMPLIFIED_ITEMS = 30

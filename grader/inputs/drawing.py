@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from grader.inputs.profiles import ARRAY_STYLES, Profile
 from grader.inputs.sizes import Length, span
-from grader.oracle.clues import Clues
+from grader.source.clues import Clues
 
 if TYPE_CHECKING:  # importing Hypothesis takes as long as grading, and checking an input does without it
-    from grader.inputs.choices import Choices
+    from grader.inputs.randomness import Randomness
 
 T = TypeVar("T")
 # Functions of the reference module, by name.
@@ -29,16 +29,16 @@ _LONG_SHARES = (1, 0.87, 0.55, 0.43, 0.35, 0.25, 0.23, 0.15, 0.12)
 
 
 class Drawing:
-    def __init__(self, choices: "Choices", profile: Profile, clues: Clues, hooks: Hooks, turn: int = 0) -> None:
+    def __init__(self, randomness: "Randomness", profile: Profile, clues: Clues, hooks: Hooks, turn: int = 0) -> None:
         """`turn` counts the suite's earlier inputs of this profile."""
-        self.choices, self.profile, self.clues, self.hooks, self.turn = choices, profile, clues, hooks, turn
+        self.randomness, self.profile, self.clues, self.hooks, self.turn = randomness, profile, clues, hooks, turn
         self.integer, self.real, self.many, self.resampled = (
-            choices.integer,
-            choices.real,
-            choices.many,
-            choices.resampled,
+            randomness.integer,
+            randomness.real,
+            randomness.many,
+            randomness.resampled,
         )
-        self.style = choices.in_turn(("style", profile), ARRAY_STYLES[profile])
+        self.style = randomness.in_turn(("style", profile), ARRAY_STYLES[profile])
         # Which part of which argument is being drawn. Each place goes through the kinds on its own.
         self.place: tuple[Hashable, ...] = (profile is Profile.TINY,)
         # The dimensions and earlier arguments, for bounds to use.
@@ -65,7 +65,7 @@ class Drawing:
 
     def in_turn(self, series: Hashable, kinds: Sequence[T]) -> T:
         """The next kind that is due at this place."""
-        return self.choices.in_turn((self.place, series), kinds)
+        return self.randomness.in_turn((self.place, series), kinds)
 
     def length(self, length: Length) -> int:
         low, high = span(length, self.known)

@@ -24,7 +24,7 @@ def fill(drawing: Drawing, lengths: list[Length], low: float, high: float, *, in
     """An array with entries from low to high. Unless `integers`, some are of integers and some of floats."""
     shape = tuple(map(drawing.length, lengths))
     scale, digits = _scale_and_digits(drawing, low, high, integers)
-    canvas = patterns.Canvas(drawing, drawing.choices.filler(), low, high, drawing.arrays.get(tuple(lengths)))
+    canvas = patterns.Canvas(drawing, drawing.randomness.filler(), low, high, drawing.arrays.get(tuple(lengths)))
     values = _entries(canvas, shape, scale, digits)
     if values.size:
         values = np.clip(patterns.apply_next(canvas, values), low, high) + 0.0  # adding 0 turns -0.0 into 0.0

@@ -10,7 +10,7 @@ from grader.inputs.drawing import Drawing, Hooks
 from grader.inputs.profiles import Profile
 from grader.inputs.sizes import Dimension, Measure, shorter_selections, span
 from grader.inputs.traits import as_grid, grid_pair_traits, pair_traits, size_traits
-from grader.suite import Trait
+from grader.records.suite import Trait
 from grader.values import plain
 
 MAX_ELEMENTS = 1_000_000

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.literals import literal
-from grader.suite import Trait
+from grader.records.suite import Trait
 from grader.values import Raises, is_number, leaves, shape
+from grader.values.literals import literal
 
 _SIZES = (1, 2, 3, 10, 16, 32, 50, 64, 100, 128, 256, 500, 1000)
 _LARGE = (1, 10, 100, 1000, 10_000, 1_000_000)

@@ -11,10 +11,10 @@ from typing import Any
 
 from grader.api import grade
 from grader.errors import GradeError
-from grader.files import write_whole
+from grader.records.result import Result, exit_status
 from grader.reports import github, terminal
 from grader.reports.text import emit, located, name_of, one_line, printable
-from grader.result import Result, exit_status
+from grader.system.files import write_whole
 
 
 def as_classroom50(results: list[Result], environment: Mapping[str, str]) -> dict[str, Any]:

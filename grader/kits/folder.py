@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from grader.files import write_whole
+from grader.system.files import write_whole
 
 # The hash of each file as we wrote it. One that still has its hash is ours to replace.
 MANIFEST = ".grade-kit.json"

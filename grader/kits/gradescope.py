@@ -7,9 +7,9 @@ from typing import Any
 
 from grader.api import grade, load_course
 from grader.errors import GradeError
-from grader.files import write_whole
+from grader.records.result import Result
 from grader.reports.text import explanation, name_of, one_line, total_of
-from grader.result import Result
+from grader.system.files import write_whole
 
 
 def as_gradescope(results: list[Result]) -> dict[str, Any]:

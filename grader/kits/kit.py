@@ -5,13 +5,14 @@ import os
 import re
 from pathlib import Path
 
-from grader import exercise, suite
 from grader.api import load_course
 from grader.authoring.show import handout
+from grader.course import loading
+from grader.course.loading import KIT_FOLDER, KIT_SUFFIX, Exercise
 from grader.errors import GradeError
-from grader.exercise import KIT_FOLDER, KIT_SUFFIX, Exercise
 from grader.kits.folder import MANIFEST, Changes, Files, holds_a_secret, other_files, write_kit, written_before
 from grader.kits.wheel import own_wheel, zipped
+from grader.records import suite
 from grader.reports import terminal
 from grader.spec.reader import read_spec
 
@@ -21,7 +22,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 def make_kit(specs: list[str], *, out: str, platform: str, seed: int) -> None:
     """Writes the kit for a platform in `out`, and says what to do with it."""
     folder, public = Path(out), platform != "gradescope"
-    course = load_course(exercise.find_specs(*specs), seed, practice=public)
+    course = load_course(loading.find_specs(*specs), seed, practice=public)
     for each in course:
         _refuse_if_unfit(each, folder, public=public)
     remarks = _write_public(course, folder, platform) if public else _write_gradescope(course, folder, seed)
@@ -116,7 +117,7 @@ def _for_students(course: list[Exercise]) -> Files:
     files, rows = {}, []
     for stem, each in _stems(course).items():
         files[f"problem_{stem}.md"] = handout(each.suite, with_starter=False).encode()
-        files[f"problem_{stem}.py"] = each.suite.brief.starter.encode()
+        files[f"problem_{stem}.py"] = each.suite.instructions.starter.encode()
         title = re.sub(r"[][|]", r"\\\g<0>", " ".join(each.suite.title.split()))
         rows.append(f"| [{title}](problem_{stem}.md) | `problem_{stem}.py` |")
     return files | {
@@ -129,7 +130,7 @@ def _for_students(course: list[Exercise]) -> Files:
 
 
 def _gradescope(course: list[Exercise], seed: int) -> Files:
-    specs, sources = exercise.portable(course)
+    specs, sources = loading.portable(course)
     name, wheel = own_wheel()
     files = {script: _template(script) for script in ("setup.sh", "run_autograder")}
     files |= {name: wheel, "course.json": json.dumps({"specs": specs, "seed": seed}).encode()}

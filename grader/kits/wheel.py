@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader import __version__
 from grader.errors import GradeError
-from grader.launch import PACKAGE
+from grader.system.launch import PACKAGE
 
 DISTRIBUTION = "grade_exercises"
 

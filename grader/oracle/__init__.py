@@ -1,1 +1,1 @@
-"""Problem to Suite. All but `client` runs in the oracle: the one process that imports the reference."""
+"""The one process that imports a reference, and how the grader talks to it."""

@@ -12,10 +12,10 @@ from typing import IO, Any
 from msgspec import msgpack
 
 from grader.errors import GradeError
-from grader.framing import frame, read_frame
-from grader.launch import PACKAGE, launch, libraries
 from grader.oracle import messages
-from grader.suite import Test
+from grader.records.suite import Test
+from grader.system.framing import frame, read_frame
+from grader.system.launch import PACKAGE, launch, libraries
 
 
 class Oracle:
@@ -45,21 +45,21 @@ class Oracle:
         assert process.stdin and process.stdout and process.stderr
         return process.stdin, process.stdout, process.stderr
 
-    def ask(self, request: messages.Request) -> Any:
+    def ask(self, request: messages.OracleRequest) -> Any:
         requests, replies, alarm = self.start()
         with suppress(OSError):  # an oracle that has failed has left its reason behind
             requests.write(frame(msgpack.encode(request)))
             requests.flush()
         data = read_frame(replies)
-        reply = msgpack.decode(data, type=messages.Reply) if data else self._last_words(alarm.read())
-        if isinstance(reply, messages.Failure):
+        reply = msgpack.decode(data, type=messages.OracleReply) if data else self._last_words(alarm.read())
+        if isinstance(reply, messages.OracleFailed):
             self.close()
             raise GradeError(
                 reply.message if re.match(r".+?:\d+: ", reply.message) else f"{self.spec}: {reply.message}"
             )
         return reply
 
-    def _last_words(self, alarm: bytes) -> messages.Failure:
+    def _last_words(self, alarm: bytes) -> messages.OracleFailed:
         text = alarm.decode(errors="replace")
         frames = re.findall(r'File "(.+)", line (\d+)', text)
         ours = (PACKAGE, "<", *libraries())
@@ -70,8 +70,10 @@ class Oracle:
                 last_input = fresh.ask(messages.Show(arguments)).text
         if "Timeout" in text:
             advice = "Mend the reference or `inputs`; or, if it is only slow, raise `limits: {seconds: ...}`."
-            return messages.Failure(f"the reference hangs{where}{last_input}\n{advice}")
-        return messages.Failure(f"the reference ended Python{where}. {''.join(text.splitlines()[-1:])}{last_input}")
+            return messages.OracleFailed(f"the reference hangs{where}{last_input}\n{advice}")
+        return messages.OracleFailed(
+            f"the reference ended Python{where}. {''.join(text.splitlines()[-1:])}{last_input}"
+        )
 
     def shrink(self, test: Test, student: Callable[[bytes], bytes]) -> messages.Shrunk:
         try:

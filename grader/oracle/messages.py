@@ -6,61 +6,61 @@ from typing import IO
 
 from msgspec import Struct
 
-from grader.dependencies import Dependency
-from grader.framing import frame, read_frame
-from grader.suite import Test
+from grader.records.suite import Test
+from grader.system.dependencies import Dependency
+from grader.system.framing import frame, read_frame
 
 
-class Message(Struct, frozen=True, tag=True, array_like=True):
+class OracleMessage(Struct, frozen=True, tag=True, array_like=True):
     pass
 
 
-class Open(Message, frozen=True):
+class Open(OracleMessage, frozen=True):
     spec: str
     scratch: str
 
 
-class Build(Message, frozen=True):
+class Build(OracleMessage, frozen=True):
     seed: int
     practice: bool
 
 
-class Built(Message, frozen=True):
+class Built(OracleMessage, frozen=True):
     suite: bytes
     dependencies: list[Dependency]
     dropped: dict[str, int]
 
 
-class Check(Message, frozen=True):
+class Check(OracleMessage, frozen=True):
     """Asks the checker about (arguments, got, expected) triples."""
 
     answers: list[tuple[bytes, bytes, bytes]]
 
 
-class Checked(Message, frozen=True):
+class Checked(OracleMessage, frozen=True):
     verdicts: list[bool]
 
 
-class Shrink(Message, frozen=True):
+class Shrink(OracleMessage, frozen=True):
     """Answered by any number of `Try`, each of which wants an `Answer`, and then by `Shrunk`."""
 
     test: Test
 
 
-class Try(Message, frozen=True):
+class Try(OracleMessage, frozen=True):
     arguments: bytes
 
 
-class Answer(Message, frozen=True):
+class Answer(OracleMessage, frozen=True):
     got: bytes
 
 
-class Shrunk(Message, frozen=True):
+class Shrunk(OracleMessage, frozen=True):
     test: Test
     traits: list[str]
 
 
-class Audit(Message, frozen=True):
+class Audit(OracleMessage, frozen=True):
     tests: list[Test]
 
 
@@ -73,7 +73,7 @@ class Tie(Struct, frozen=True):
     example: str
 
 
-class Audited(Message, frozen=True):
+class Audited(OracleMessage, frozen=True):
     lines_not_run: list[int]
     # How many tests got another answer from a second run in another order.
     changed: int
@@ -82,20 +82,20 @@ class Audited(Message, frozen=True):
     reload_error: str
 
 
-class Show(Message, frozen=True):
+class Show(OracleMessage, frozen=True):
     arguments: bytes
 
 
-class Shown(Message, frozen=True):
+class Shown(OracleMessage, frozen=True):
     text: str
 
 
-class Failure(Message, frozen=True):
+class OracleFailed(OracleMessage, frozen=True):
     message: str
 
 
-Request = Build | Check | Shrink | Answer | Audit | Show
-Reply = Built | Checked | Try | Shrunk | Audited | Shown | Failure
+OracleRequest = Build | Check | Shrink | Answer | Audit | Show
+OracleReply = Built | Checked | Try | Shrunk | Audited | Shown | OracleFailed
 
 
 class LastInput:

@@ -4,7 +4,7 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
-from grader.exercise import Exercise
+from grader.course.loading import Exercise
 from grader.oracle.client import Oracle
 
 # Each holds a reference and NumPy, about 50 MB. Every job may hold one more.

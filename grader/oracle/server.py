@@ -12,16 +12,16 @@ from typing import Any
 
 from msgspec import msgpack
 
-from grader import suite
 from grader.errors import GradeError
-from grader.framing import frame, read_frame
 from grader.oracle import messages
-from grader.oracle.answers import traits_of
-from grader.oracle.audit import audit
-from grader.oracle.reference import Reference
-from grader.oracle.shrink import Shrinker
-from grader.oracle.workspace import unobserved
+from grader.records import suite
+from grader.reference.reference import Reference
+from grader.reference.workspace import unobserved
 from grader.spec.reader import read_spec
+from grader.suites.answers import traits_of
+from grader.suites.audit import audit
+from grader.suites.shrink import Shrinker
+from grader.system.framing import frame, read_frame
 from grader.values import clean, unpack
 
 
@@ -49,9 +49,9 @@ class Server:
         os._exit(0)
 
     def receive(self) -> Any:
-        return msgpack.decode(self.waiting.get(), type=messages.Request)
+        return msgpack.decode(self.waiting.get(), type=messages.OracleRequest)
 
-    def send(self, reply: messages.Message) -> None:
+    def send(self, reply: messages.OracleMessage) -> None:
         self.replies.write(frame(msgpack.encode(reply)))
         self.replies.flush()
 
@@ -65,7 +65,7 @@ class Server:
         while True:
             match self.receive():
                 case messages.Build(seed, practice):
-                    from grader.oracle.build import build  # which imports Hypothesis
+                    from grader.suites.build import build
 
                     built, dropped = build(reference, seed, practice=practice)
                     dependencies = list(reference.source.workspace.dependencies.values())
@@ -87,7 +87,7 @@ def main() -> None:
     try:
         server.serve()
     except GradeError as error:
-        server.send(messages.Failure(clean(str(error))))
+        server.send(messages.OracleFailed(clean(str(error))))
     except Exception as error:
-        server.send(messages.Failure(clean(f"could not work from the spec: {type(error).__name__}: {error}")))
+        server.send(messages.OracleFailed(clean(f"could not work from the spec: {type(error).__name__}: {error}")))
     server.receive()  # the grader now ends us

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from grader.records.result import Result
 from grader.reports import text as words
 from grader.reports.text import emit, explanation, one_line, points
-from grader.result import Result
 
 # GitHub's own limits.
 MAX_ANNOTATIONS = 10

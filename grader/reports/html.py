@@ -12,10 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.errors import GradeError
-from grader.files import write_whole
+from grader.records.result import Result
 from grader.reports import terminal
 from grader.reports import text as words
-from grader.result import Result
+from grader.system.files import write_whole
 
 MARK = '<meta name="generator" content="grade">'
 BINS = 10

@@ -3,8 +3,8 @@
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from grader.records.result import Result
 from grader.reports.text import explanation, located, one_line, points
-from grader.result import Result
 
 
 def as_junit(results: list[Result]) -> bytes:

@@ -12,10 +12,10 @@ from typing import Any
 import msgspec
 
 from grader.errors import GradeError
-from grader.files import write_whole
+from grader.records.result import FORMAT, Result
 from grader.reports import terminal
 from grader.reports.destinations import Destinations
-from grader.result import FORMAT, Result
+from grader.system.files import write_whole
 
 
 def as_json(results: list[Result], unassigned: list[str]) -> bytes:
@@ -87,6 +87,6 @@ class Outputs:
             write_whole(Path(self.to.csv), data)
             terminal.display(["", terminal.labelled("Gradebook", "bold blue", remarks)])
         elif self.to.csv:
-            from grader.reports.spreadsheet import as_csv
+            from grader.reports.csv import as_csv
 
             write_whole(Path(self.to.csv), as_csv(results))

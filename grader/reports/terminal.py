@@ -9,9 +9,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from grader.records.result import Counterexample, Result
 from grader.reports import text as words
 from grader.reports.text import emit, one_line, points, printable
-from grader.result import Counterexample, Result
 
 COLOURS = {"passed": "green", "failed": "red", "missing": "yellow", "not_graded": "magenta"}
 PRINTED_LINES = 4

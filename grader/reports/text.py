@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import TextIO
 
-from grader.result import CaseResult, Counterexample, Result
+from grader.records.result import CaseResult, Counterexample, Result
 
 VERDICTS = {"passed": "PASSED", "failed": "FAILED", "missing": "MISSING", "not_graded": "NOT GRADED"}
 PUBLIC_ONLY = "This covered public cases and practice inputs only. Your grade comes from your instructor's own run."

@@ -6,22 +6,22 @@ import time
 
 from msgspec import MsgspecError, msgpack
 
-from grader.framing import HEADER, frame, length
+from grader.records.suite import Instructions
 from grader.sandbox import messages, signals
 from grader.sandbox.control import Ended
 from grader.sandbox.host import HostFault, Worker
 from grader.sandbox.stops import StopKind, Stopped
-from grader.suite import Brief
+from grader.system.framing import HEADER, frame, length
 
 TICK = 0.025
 # Waking for each reply would cost more than most calls do, so while many are due we let some gather.
 FEW, GATHER = 15, 0.0007
 # How long a worker has to write its stack after a time-out, and to end after a crash.
 STACK_SECONDS, CRASH_SECONDS = 0.25, 2
-_decode = msgpack.Decoder(messages.Reply).decode
+_decode = msgpack.Decoder(messages.WorkerMessage).decode
 
 
-def decode(data: bytes | bytearray) -> messages.Reply | None:
+def decode(data: bytes | bytearray) -> messages.WorkerMessage | None:
     try:
         return _decode(data)
     except (ValueError, RecursionError, MsgspecError):
@@ -29,9 +29,9 @@ def decode(data: bytes | bytearray) -> messages.Reply | None:
 
 
 class Channel:
-    def __init__(self, worker: Worker, brief: Brief) -> None:
-        self.worker, self.meter, self.brief = worker, worker.meter, brief
-        self.largest = 12 * brief.room + 100_000
+    def __init__(self, worker: Worker, instructions: Instructions) -> None:
+        self.worker, self.meter, self.instructions = worker, worker.meter, instructions
+        self.largest = 12 * instructions.max_values + 100_000
         self.ended: Ended | None = None
         self._buffer = bytearray()
         self._next_tick = time.monotonic() + TICK
@@ -41,7 +41,7 @@ class Channel:
         self._has_replied = False
         self.worker.send(frame(msgpack.encode(message)))
 
-    def receive(self, seconds: float, *, more_to_come: int = 0) -> messages.Reply | Stopped:
+    def receive(self, seconds: float, *, more_to_come: int = 0) -> messages.WorkerMessage | Stopped:
         """The next reply. After `Stopped`, the worker is gone. Raises HostFault if it was ended from outside."""
         started = None
         while (reply := self._take_reply()) is None:
@@ -61,7 +61,7 @@ class Channel:
                 self._read(wait)
         return reply
 
-    def _take_reply(self) -> messages.Reply | Stopped | None:
+    def _take_reply(self) -> messages.WorkerMessage | Stopped | None:
         buffer = self._buffer
         if len(buffer) < HEADER:
             return None
@@ -87,7 +87,7 @@ class Channel:
         """Stops a worker that has passed a limit."""
         if excess := self.meter.excess:
             self.close()
-            return Stopped(excess, self.brief.limits.memory_mb if excess is StopKind.MEMORY else 0)
+            return Stopped(excess, self.instructions.limits.memory_mb if excess is StopKind.MEMORY else 0)
         # If we were held up ourselves, the reply may be waiting and the time may belong to later calls.
         if used < seconds or self._has_reply_waiting():
             return None

@@ -4,15 +4,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from grader.suite import Brief
+from grader.records.suite import Instructions
 
 MAX_TEXT = 2000
 MAX_FRAMES = 8
 # Unpacking an input of more bytes than this, or packing where an answer may have more values, is timed apart.
 LARGE = 100_000
-Text = Annotated[str, Meta(max_length=2 * MAX_TEXT)]
+ShortText = Annotated[str, Meta(max_length=2 * MAX_TEXT)]
 # A file's name as the worker knows it, and a line.
-Spot = tuple[Text, Annotated[int, Meta(ge=0, le=10**8)]]
+Spot = tuple[ShortText, Annotated[int, Meta(ge=0, le=10**8)]]
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
@@ -20,7 +20,7 @@ class Message(Struct, frozen=True, tag=True, array_like=True):
 
 
 class Job(Message, frozen=True):
-    brief: Brief
+    instructions: Instructions
     main: str
     # A notebook's code cells by name, or nothing for a .py file.
     cells: dict[str, str] | None
@@ -33,7 +33,7 @@ class Calls(Message, frozen=True):
     inputs: list[bytes]
 
 
-class Unconfined(Message, frozen=True):
+class ConfinementFailed(Message, frozen=True):
     """Only ever the first reply: the sandbox could not be set up or proved."""
 
     reason: str
@@ -42,7 +42,7 @@ class Unconfined(Message, frozen=True):
 class Rejected(Message, frozen=True):
     """There is no function to call, or it breaks the problem's rules."""
 
-    reason: Text
+    reason: ShortText
     spot: Spot | None = None
 
 
@@ -56,7 +56,7 @@ class Step(Message, frozen=True):
 
 
 class Skipped(Message, frozen=True):
-    reason: Text
+    reason: ShortText
     extent: Literal["statement", "block", "cell"]
     spot: Spot
 
@@ -69,22 +69,22 @@ class Unpacked(Message, frozen=True):
     """A large input is ready, and the call begins."""
 
 
-class Packing(Message, frozen=True):
+class PackingAnswer(Message, frozen=True):
     """The call has returned what may be a large answer."""
 
 
 class Returned(Message, frozen=True):
     value: bytes
-    printed: Text
+    printed: ShortText
     # The CPU seconds that went on reading and unpacking the input and packing the answer.
     overhead: Annotated[float, Meta(ge=0)] = 0
 
 
 class Raised(Message, frozen=True):
-    kinds: Annotated[tuple[Text, ...], Meta(min_length=1, max_length=MAX_FRAMES * 2)]
-    message: Text
+    kinds: Annotated[tuple[ShortText, ...], Meta(min_length=1, max_length=MAX_FRAMES * 2)]
+    message: ShortText
     frames: Annotated[list[Spot], Meta(max_length=MAX_FRAMES)]
-    printed: Text
+    printed: ShortText
     # The failed top-level line that should have defined a missing name.
     cause: Spot | None
     errno: int | None = None
@@ -92,7 +92,19 @@ class Raised(Message, frozen=True):
 
 
 class Oversized(Message, frozen=True):
-    reason: Text
+    reason: ShortText
 
 
-Reply = Unconfined | Rejected | Parsed | Step | Skipped | Ready | Unpacked | Packing | Returned | Raised | Oversized
+WorkerMessage = (
+    ConfinementFailed
+    | Rejected
+    | Parsed
+    | Step
+    | Skipped
+    | Ready
+    | Unpacked
+    | PackingAnswer
+    | Returned
+    | Raised
+    | Oversized
+)

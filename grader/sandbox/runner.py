@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from grader.records.suite import Instructions
 from grader.sandbox import messages
 from grader.sandbox.channel import Channel
 from grader.sandbox.control import Spawn
@@ -12,7 +13,6 @@ from grader.sandbox.limits import LATER_SHARE, MAX_CRASHES, MAX_OVERRUNS
 from grader.sandbox.messages import Oversized, Raised, Rejected, Returned, Skipped, Spot
 from grader.sandbox.stops import StopKind, Stopped
 from grader.submissions.submission import Submission
-from grader.suite import Brief
 
 MAX_SKIPS = 8
 MAX_NOTES = 50
@@ -21,7 +21,7 @@ SET_UP_SECONDS = 30
 # Inputs are sent about so many bytes at a time, so that a worker never holds a whole large suite.
 BATCH_BYTES = 2**19
 
-Reply = Returned | Raised | Oversized | Stopped
+CallEnding = Returned | Raised | Oversized | Stopped
 NOT_RUN = Stopped(StopKind.TOO_MANY_STOPS)
 
 
@@ -42,8 +42,8 @@ def _batch(inputs: list[bytes], start: int) -> list[bytes]:
 class Runner:
     """Any method may raise HostFault, after which the attempt is void."""
 
-    def __init__(self, host: Host, request: Spawn, submission: Submission, brief: Brief) -> None:
-        self.host, self.request, self.submission, self.brief = host, request, submission, brief
+    def __init__(self, host: Host, request: Spawn, submission: Submission, instructions: Instructions) -> None:
+        self.host, self.request, self.submission, self.instructions = host, request, submission, instructions
         self.evidence = Evidence(host.temporary, request.memory_mb)
         # From the first worker to load, which had seen no input.
         self.notes: list[Skipped] = []
@@ -64,7 +64,7 @@ class Runner:
 
     def _time_left(self) -> float:
         running = self._channel.meter.seconds if self._channel else 0
-        return self.brief.limits.total_seconds - self._spent - running
+        return self.instructions.limits.total_seconds - self._spent - running
 
     def load(self) -> Rejected | None:
         """Starts a fresh worker, trying again without each top-level statement that stops one."""
@@ -91,8 +91,10 @@ class Runner:
     def _try_loading(self) -> tuple[messages.Ready | Rejected | Stopped, messages.Step, list[Skipped]]:
         """How loading ended, the last top-level statement that was begun, and those that failed."""
         submission = self.submission
-        channel = self._channel = Channel(self.host.spawn(self.request), self.brief)
-        channel.send(messages.Job(self.brief, submission.main, submission.cells, submission.files, list(self._skipped)))
+        channel = self._channel = Channel(self.host.spawn(self.request), self.instructions)
+        channel.send(
+            messages.Job(self.instructions, submission.main, submission.cells, submission.files, list(self._skipped))
+        )
         step, notes, seconds = messages.Step(-1, (submission.main, 0)), list[Skipped](), float(SET_UP_SECONDS)
         if rejected := self._await_parsing(channel):
             return rejected, step, notes
@@ -116,7 +118,7 @@ class Runner:
     def _await_parsing(self, channel: Channel) -> Rejected | None:
         """No student code has run yet, so what the worker says is true and what stops it is not the student's."""
         match reply := channel.receive(SET_UP_SECONDS):
-            case messages.Unconfined(reason):
+            case messages.ConfinementFailed(reason):
                 raise unavailable(reason)
             case Rejected():
                 return reply
@@ -127,9 +129,9 @@ class Runner:
         return None
 
     def _seconds(self, *, hurried: bool) -> float:
-        return self.brief.limits.seconds * (LATER_SHARE if hurried else 1)
+        return self.instructions.limits.seconds * (LATER_SHARE if hurried else 1)
 
-    def run(self, inputs: list[bytes]) -> Iterator[Reply]:
+    def run(self, inputs: list[bytes]) -> Iterator[CallEnding]:
         """A reply for each input. The worker is told of no input before this is called with it."""
         done = overruns = crashes = 0
         while done < len(inputs) and overruns < MAX_OVERRUNS and crashes < MAX_CRASHES and self._has_worker():
@@ -141,7 +143,7 @@ class Runner:
                     crashes += 1
                 else:
                     overruns += 1
-        out_of_time = Stopped(StopKind.TOTAL_TIME, self.brief.limits.total_seconds)
+        out_of_time = Stopped(StopKind.TOTAL_TIME, self.instructions.limits.total_seconds)
         for _ in range(done, len(inputs)):
             yield out_of_time if self._time_left() <= 0 else NOT_RUN
 
@@ -149,7 +151,7 @@ class Runner:
         """Whether there is time left and a loaded worker, which is started if need be."""
         return self._time_left() > 0 and (self._channel is not None or self.load() is None)
 
-    def _run_batch(self, batch: list[bytes]) -> Iterator[Reply]:
+    def _run_batch(self, batch: list[bytes]) -> Iterator[CallEnding]:
         """Replies, until the batch is done or its worker is gone."""
         channel = self._channel
         assert channel
@@ -173,15 +175,15 @@ class Runner:
         elif "MemoryError" in reply.kinds:  # memory may still be full for the next call
             self.close()
 
-    def _call(self, channel: Channel, size: int, *, more_to_come: int) -> Reply:
+    def _call(self, channel: Channel, size: int, *, more_to_come: int) -> CallEnding:
         """The reply to an input of `size` bytes. Unpacking it and packing the answer are not the student's time."""
         if size > messages.LARGE:
             reply = channel.receive(1 + _overhead_allowed(size))
             if not isinstance(reply, messages.Unpacked):
                 return reply if isinstance(reply, Stopped) else channel.broken()
         reply = channel.receive(self._seconds(hurried=self._timed_out), more_to_come=more_to_come)
-        if self.brief.room > messages.LARGE and isinstance(reply, messages.Packing):
-            reply = channel.receive(1 + _overhead_allowed(self.brief.room))
+        if self.instructions.max_values > messages.LARGE and isinstance(reply, messages.PackingAnswer):
+            reply = channel.receive(1 + _overhead_allowed(self.instructions.max_values))
         if isinstance(reply, Returned):
             self._spent -= min(reply.overhead, _overhead_allowed(size + len(reply.value)))
         elif isinstance(reply, Raised):
@@ -190,7 +192,7 @@ class Runner:
             return channel.broken()
         return reply
 
-    def run_fresh(self, inputs: list[bytes]) -> Reply:
+    def run_fresh(self, inputs: list[bytes]) -> CallEnding:
         """The last reply of a new worker."""
         self.close()
         return list(self.run(inputs))[-1]

@@ -14,12 +14,13 @@ from typing import NoReturn
 
 from msgspec import msgpack
 
-from grader.framing import frame
-from grader.sandbox import folders, worker
-from grader.sandbox.confine import Confinement
+from grader.sandbox.confinement.confine import Confinement
 from grader.sandbox.control import Ended, Failed, Spawn, Spawned, decode_spawn, encode
 from grader.sandbox.host import SHORTAGE_ERRORS
-from grader.sandbox.messages import Unconfined
+from grader.sandbox.messages import ConfinementFailed
+from grader.sandbox.worker import serving
+from grader.system import folders
+from grader.system.framing import frame
 
 # A service manager sends these to the grader and to us at once, which leaves only us to remove our folder.
 _POLITE_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
@@ -50,7 +51,7 @@ class Server:
     def __init__(self, control: socket.socket, home: str) -> None:
         self.control, self.scratch = control, os.path.join(home, "work")
         self.confinement = Confinement(home, self.scratch)
-        self.output = worker.prepare(self.scratch)
+        self.output = serving.prepare(self.scratch)
         gc.freeze()  # or the collector would touch, and so copy, every page in every worker
 
     def serve(self) -> None:
@@ -73,7 +74,7 @@ class Server:
                 maps = os.open(f"/proc/{pid}/maps", os.O_PATH)
             self.control.send(encode(Spawned(pid, os.fsencode(self.scratch))))
             if is_traced:
-                from grader.sandbox.tracer import Tracer
+                from grader.sandbox.confinement.tracer import Tracer
 
                 tracer = Tracer(pid, self.scratch, request.memory_mb, self.confinement.memory_bytes)
                 ended = tracer.follow(self.control)
@@ -96,7 +97,7 @@ class Server:
         os.close(channel)
         if not gate:
             return pid, False
-        from grader.sandbox.tracer import attach
+        from grader.sandbox.confinement.tracer import attach
 
         is_traced = attach(pid)
         for end in gate:
@@ -114,7 +115,7 @@ class Server:
                 os.close(gate[0])
             if self._confine(channel):
                 with open(channel, "rb") as requests:
-                    worker.serve(requests, channel, self.output)
+                    serving.serve(requests, channel, self.output)
         finally:
             os._exit(1)
 
@@ -124,6 +125,6 @@ class Server:
             self.confinement.prove()
         except OSError as error:
             if error.errno not in SHORTAGE_ERRORS:
-                os.write(channel, frame(msgpack.encode(Unconfined(_in_ascii(error)))))
+                os.write(channel, frame(msgpack.encode(ConfinementFailed(_in_ascii(error)))))
             return False
         return True

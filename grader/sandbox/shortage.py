@@ -17,7 +17,7 @@ class Resource(Enum):
     MEMORY = "memory (see `ulimit -d` and `ulimit -v`)"
     STACK = "stack (see `ulimit -s`)"
     DISK = "disk space or inodes (free some, or set TMPDIR to another disk)"
-    FILE_SIZE = "room in a file (see `ulimit -f`)"
+    FILE_SIZE = "max_values in a file (see `ulimit -f`)"
     OPEN_FILES = "open files (see `ulimit -n`)"
     THREADS = "processes or threads (see `ulimit -u`, or a container's limit on them)"
 

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect as types
 
-from grader.errors import mend, nearest
+from grader.errors import nearest, suggestion
 from grader.inputs.base import Input
 from grader.inputs.node import Node, SpecError, scalar
 from grader.inputs.types import all_types
@@ -83,7 +83,7 @@ def _scalar(node: Node, by_kind: dict[type[types.Type], types.Type], name: str) 
         return _number(number, _bare(by_kind[types.FloatType]), node, name)
     if types.LiteralType in by_kind:
         if text not in (words := _bare(by_kind[types.LiteralType]).values):
-            raise SpecError(node.line, f"`{name}` cannot be `{text}`; {mend(text, words)}")
+            raise SpecError(node.line, f"`{name}` cannot be `{text}`; {suggestion(text, words)}")
         return text
     if types.StrType in by_kind and (text or node.quoted):
         return _text(node, by_kind[types.StrType], name)
@@ -133,7 +133,7 @@ def _text(node: Node, wanted: Any, name: str) -> str:
 def _advice_on_key(key: str, known: list[str]) -> str:
     if ":" in key:
         return "put a space after the colon"
-    return mend(key, known) if nearest(key, known) else f"{mend(key, known)}; or check its indent"
+    return suggestion(key, known) if nearest(key, known) else f"{suggestion(key, known)}; or check its indent"
 
 
 def _tagged(node: Node, options: list[types.StructType], name: str) -> types.StructType:
@@ -141,7 +141,7 @@ def _tagged(node: Node, options: list[types.StructType], name: str) -> types.Str
     tags, tag = {str(option.tag): option for option in options}, node.value.get("type")
     if tag is None or tag.text not in tags:
         said = f"has the unknown type {found(tag)}" if tag else "needs a `type`"
-        raise SpecError((tag or node).line, f"`{name}` {said}; {mend((tag and tag.text) or '', tags)}")
+        raise SpecError((tag or node).line, f"`{name}` {said}; {suggestion((tag and tag.text) or '', tags)}")
     return tags[tag.text]
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.inspect import type_info
 from msgspec.structs import replace
 
-from grader.errors import GradeError, mend
+from grader.errors import GradeError, suggestion
 from grader.inputs.node import Node, SpecError
 from grader.inputs.sizes import BadDeclaration, Measure, Outside
 from grader.spec.convert import convert
@@ -78,7 +78,7 @@ def _case(case: NamedCase, node: Node, problem: Problem) -> NamedCase:
     given = node.value["args"]
     for key in given.value:
         if key not in problem.inputs:
-            advice = mend(key, problem.inputs) if given.value[key].text != "" else "quote text that holds a comma"
+            advice = suggestion(key, problem.inputs) if given.value[key].text != "" else "quote text that holds a comma"
             raise SpecError(key.node.line, f"there is no input `{key}`; {advice}")
     if case.raises and not isinstance(case.answer, NoAnswer):
         raise SpecError(node.line, f"case `{case.name}` has both `answer` and `raises`")

@@ -4,7 +4,7 @@ import os
 
 from msgspec import Struct
 
-from grader.result import IdSystem
+from grader.records.result import IdSystem
 from grader.submissions.listing import File, Listing
 
 

@@ -19,7 +19,7 @@ class Raises(Struct, frozen=True):
     kinds: tuple[str, ...]
 
 
-class Array(Struct, frozen=True):
+class ArrayData(Struct, frozen=True):
     """A NumPy argument, in a process that has no need to import NumPy."""
 
     dtype: str
@@ -50,20 +50,20 @@ class TooBig(GradeError):
 class Packing:
     """What a value is being packed for, and how many more items it may have."""
 
-    def __init__(self, *, keep_types: bool, room: float) -> None:
+    def __init__(self, *, keep_types: bool, max_values: float) -> None:
         self.keep_types = keep_types
-        self.room = room
+        self.max_values = max_values
 
     def spend(self, count: int) -> None:
         """Counts items as packed."""
-        self.room -= count
-        if self.room < 0:
+        self.max_values -= count
+        if self.max_values < 0:
             raise TooBig("far too many values")
 
-    def require_room(self, count: int) -> None:
+    def check_fits(self, count: int) -> None:
         """Refuses a large value before it is built. Its items are counted later, as they are packed."""
         self.spend(count)
-        self.room += count
+        self.max_values += count
 
 
 def clean(text: str) -> str:
@@ -84,7 +84,7 @@ def shape(value: Any) -> tuple[int, ...] | None:
 
 def leaves(value: Any) -> list[Any]:
     """Everything in nested containers, in order."""
-    if isinstance(value, Array):
+    if isinstance(value, ArrayData):
         value = value.items
     if isinstance(value, dict):
         value = list(value.values())

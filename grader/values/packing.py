@@ -7,7 +7,7 @@ from msgspec.msgpack import Encoder, Ext
 
 from grader.errors import GradeError
 from grader.values import wire
-from grader.values.data import Array, Either, Numbers, Opaque, Packing, Raises, TooBig, clean
+from grader.values.data import ArrayData, Either, Numbers, Opaque, Packing, Raises, TooBig, clean
 from grader.values.libraries import simplifier
 
 MAX_DEPTH = 50
@@ -16,14 +16,14 @@ _INT64 = 2**63
 _encode = Encoder(enc_hook=lambda key: key.ext).encode
 
 
-def pack_answer(value: Any, *, room: float = math.inf) -> bytes:
-    """Raises TooBig past `room` items. A part that cannot be read becomes Opaque, and never an exception."""
-    return _encode(_Packer(keep_types=False, room=room).pack(value, 0))
+def pack_answer(value: Any, *, max_values: float = math.inf) -> bytes:
+    """Raises TooBig past `max_values` items. A part that cannot be read becomes Opaque, and never an exception."""
+    return _encode(_Packer(keep_types=False, max_values=max_values).pack(value, 0))
 
 
 def pack_arguments(arguments: list[Any]) -> bytes:
     """Tuples and arrays stay what they are. Raises GradeError for anything that is not plain data."""
-    return _encode(_Packer(keep_types=True, room=math.inf).pack(arguments, 0))
+    return _encode(_Packer(keep_types=True, max_values=math.inf).pack(arguments, 0))
 
 
 def plain(value: Any) -> Any:
@@ -102,18 +102,18 @@ class _Packer(Packing):
             return tuple(self.key(item, depth + 1) for item in value)
         return _as_key(self.pack(value, depth))
 
-    def array(self, value: Array, depth: int) -> Any:
+    def array(self, value: ArrayData, depth: int) -> Any:
         return Ext(wire.ARRAY, _encode([value.dtype, value.shape, self.pack(value.items, depth)]))
 
     def numbers(self, value: Numbers, depth: int) -> Any:
         return value.items
 
     def either(self, value: Either, depth: int) -> Any:
-        room = self.room
+        max_values = self.max_values
         usual = self.pack(value.usual, depth)
         if self.keep_types:
             return usual
-        self.room = room  # only one of the two is judged
+        self.max_values = max_values  # only one of the two is judged
         return Ext(wire.EITHER, _encode([usual, self.pack(value.other, depth)]))
 
     def raises(self, value: Raises, depth: int) -> Any:
@@ -145,7 +145,7 @@ _METHODS: dict[type, Any] = {
     dict: _Packer.mapping,
     set: _Packer.members,
     frozenset: _Packer.members,
-    Array: _Packer.array,
+    ArrayData: _Packer.array,
     Numbers: _Packer.numbers,
     Either: _Packer.either,
     Raises: _Packer.raises,

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.msgpack import Decoder
 
-from grader.values.data import Array, Either, Opaque, Raises
+from grader.values.data import ArrayData, Either, Opaque, Raises
 
 # These numbers are in stored kits: add new ones at the end.
 BIG_INT, SET, TUPLE, ARRAY, OPAQUE, RAISES, FROZENSET, EITHER = range(8)
@@ -54,9 +54,9 @@ def _refuse_either(usual: Any, other: Any) -> None:
     raise _HasTwoReadings
 
 
-unpack = unpacker(Array)
-_unpack_one_reading = unpacker(Array, _refuse_either)
-_unpack_both_readings = unpacker(Array, Either)
+unpack = unpacker(ArrayData)
+_unpack_one_reading = unpacker(ArrayData, _refuse_either)
+_unpack_both_readings = unpacker(ArrayData, Either)
 
 
 def unpack_like(data: bytes, expected: Any) -> Any:

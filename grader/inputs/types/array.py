@@ -10,7 +10,7 @@ from grader.inputs.drawing import Drawing
 from grader.inputs.filling import fill
 from grader.inputs.node import Node
 from grader.inputs.sizes import Length, Measure, Outside, Size
-from grader.suite import Trait
+from grader.records.suite import Trait
 
 
 class Array(Bounded, frozen=True, kw_only=True, tag="array"):
@@ -68,7 +68,7 @@ class Array(Bounded, frozen=True, kw_only=True, tag="array"):
         if not drawing.style.linear or not is_first or matrix is None or not np.size(known[matrix]):
             return known[name]
         factors = [known[key] for key, shape in shapes.items() if key != name and shape == shapes[matrix][1:]]
-        factor = factors[0] if factors else drawing.choices.filler().randint(-2, 4, np.shape(known[matrix])[1])
+        factor = factors[0] if factors else drawing.randomness.filler().randint(-2, 4, np.shape(known[matrix])[1])
         product = np.round(np.dot(known[matrix], factor), 12)
         low, high = self.limits(known)
         fits = low <= product.min() and product.max() <= high and (self.has_reals() or product.dtype.kind == "i")

@@ -7,7 +7,7 @@ from grader.inputs.base import Input
 from grader.inputs.drawing import Drawing
 from grader.inputs.node import Node
 from grader.inputs.sizes import Measure, Outside
-from grader.suite import Trait
+from grader.records.suite import Trait
 
 
 class Choice(Input, frozen=True, kw_only=True, tag="choice"):

@@ -27,7 +27,7 @@ class Custom(Input, frozen=True, kw_only=True, tag="custom"):
 
     def draw(self, drawing: Drawing) -> Any:
         given = {name: drawing.known[name] for name in self.unchecked_needs(drawing.hooks) if name in drawing.known}
-        return drawing.choices.draw(drawing.hooks[self.strategy](**given))
+        return drawing.randomness.draw(drawing.hooks[self.strategy](**given))
 
     def nudge(self, value: Any, move: Move) -> Any:
         if isinstance(value, np.ndarray):

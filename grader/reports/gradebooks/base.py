@@ -4,10 +4,10 @@ import re
 from abc import ABC, abstractmethod
 from enum import Enum
 
+from grader.records.result import Result
 from grader.reports.gradebooks.people import Person
 from grader.reports.gradebooks.sheet import Row, Sheet
 from grader.reports.text import folded
-from grader.result import Result
 
 
 class Obstacle(Enum):

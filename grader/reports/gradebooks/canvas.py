@@ -4,12 +4,12 @@ import re
 from itertools import chain, takewhile
 
 from grader.errors import GradeError
+from grader.records.result import Result
 from grader.reports.gradebooks.base import Gradebook, Match, Obstacle, bare_number, decimal, only
 from grader.reports.gradebooks.names import agree, ascii_part, words_of
 from grader.reports.gradebooks.people import People, Person, id_key
 from grader.reports.gradebooks.sheet import Row, Sheet, unnumbered
 from grader.reports.text import folded
-from grader.result import Result
 
 # A sum that Canvas works out. It may end in the name of a grading period, such as (2027).
 _TOTAL = re.compile(r"(.* )?(current|final|override) (score|points|grade|status)( \(.*\))?")

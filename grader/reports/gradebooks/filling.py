@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from grader.errors import GradeError, mend
+from grader.errors import GradeError, suggestion
+from grader.records.result import Result, rounded_down
 from grader.reports.gradebooks import recognise
 from grader.reports.gradebooks.base import Match, Obstacle, bare_number, decimal
 from grader.reports.gradebooks.sheet import Row, unnumbered
 from grader.reports.text import by_student, folded, labels_of, one_line, points, total_of
-from grader.result import Result, rounded_down
 
 
 class Filler:
@@ -37,7 +37,7 @@ class Filler:
         """Settles which problems go in which column, from their titles by id."""
         for problem, column in self._choices:
             if problem and problem not in titles:
-                raise GradeError(f"--column names the problem `{problem}`; {mend(problem, titles)}")
+                raise GradeError(f"--column names the problem `{problem}`; {suggestion(problem, titles)}")
             if problem and ("", column) in self._choices:
                 raise GradeError(f"--column puts both the total and problem {problem} in {self.sheet.titles[column]}")
             self._columns.setdefault(column, []).extend([problem] if problem else titles)

@@ -8,13 +8,13 @@ import re
 from collections import Counter
 
 from grader.errors import GradeError
+from grader.records.result import Result
 from grader.reports.gradebooks.base import Gradebook, Match, Obstacle, decimal, only
 from grader.reports.gradebooks.moodle_locks import read_locks
 from grader.reports.gradebooks.moodle_teams import Teams
 from grader.reports.gradebooks.names import agree, words_of
 from grader.reports.gradebooks.people import People, Person
 from grader.reports.gradebooks.sheet import Row, Sheet
-from grader.result import Result
 
 # "Participant 7731", "Teilnehmer/in7731" and the like.
 _PARTICIPANT = re.compile(r"(?P<word>[^\d,;]+?)\s*(?P<number>\d+)")

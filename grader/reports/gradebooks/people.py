@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
+from grader.records.result import Result
 from grader.reports.gradebooks.names import agree, keys_of, name_key, words_of
 from grader.reports.gradebooks.sheet import Row
 from grader.reports.text import folded
-from grader.result import Result
 
 
 class Person(Struct, eq=False):

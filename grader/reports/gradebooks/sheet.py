@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.errors import GradeError, mend
+from grader.errors import GradeError, suggestion
 from grader.reports.text import folded
 
 MAX_BYTES = 50_000_000
@@ -41,7 +41,10 @@ class Sheet:
             titles = ", ".join(self.titles[index] for index in found)
             raise GradeError(f"{self.path} has several columns called `{name}`: {titles}; name one with --column")
         if not found:
-            raise GradeError(f"{self.path} has no column `{name}`; {mend(name, self.titles)}; name one with --column")
+            advice = suggestion(name, self.titles)
+            raise GradeError(
+                f"{self.path} has no column `{name}`; {suggestion(name, self.titles)}; name one with --column"
+            )
         return found[0]
 
     def find(self, *titles: str) -> list[int]:

@@ -11,9 +11,9 @@ import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from grader.launch import launch
-from grader.sandbox import folders
 from grader.sandbox.host import Host, HostFault, Worker, unavailable
+from grader.system import folders
+from grader.system.launch import launch
 
 if TYPE_CHECKING:
     from grader.sandbox.control import Ended, Spawn, Spawned, Stop

@@ -7,12 +7,12 @@ from contextlib import suppress
 from queue import Empty, Full, Queue, SimpleQueue
 from threading import Thread
 
-from grader.launch import launch
-from grader.sandbox import folders
 from grader.sandbox.control import Ended, Spawn
 from grader.sandbox.host import Host, HostFault, Worker
-from grader.sandbox.janitor import kill_with_children
+from grader.sandbox.hosts.janitor import kill_with_children
 from grader.sandbox.meter import Meter
+from grader.system import folders
+from grader.system.launch import launch
 
 
 class UnconfinedHost(Host):
@@ -23,7 +23,7 @@ class UnconfinedHost(Host):
             self.close()
             self._home, nowhere = self.new_home(), subprocess.DEVNULL
             self._janitor = launch(
-                "grader.sandbox.janitor",
+                "grader.sandbox.hosts.janitor",
                 environment={"GRADE_HOME": self._home},
                 stdin=subprocess.PIPE,
                 stdout=nowhere,
@@ -49,7 +49,9 @@ class UnconfinedHost(Host):
 class _PipedWorker(Worker):
     def __init__(self, host: UnconfinedHost, scratch: str, memory_mb: int) -> None:
         self.host, self.scratch, pipe = host, scratch, subprocess.PIPE
-        self.process = launch("grader.sandbox.worker", cwd=scratch, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+        self.process = launch(
+            "grader.sandbox.worker.serving", cwd=scratch, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+        )
         self.pid = self.process.pid
         host.tell_janitor(self.pid)
         self.meter = Meter(self.pid, scratch, memory_mb)

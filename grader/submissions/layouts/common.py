@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from grader.result import IdSystem
+from grader.records.result import IdSystem
 from grader.submissions.entry import Entry
 from grader.submissions.listing import Listing
 

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from grader.values.data import Array, Numbers, Opaque, Packing
+from grader.values.data import ArrayData, Numbers, Opaque, Packing
 from grader.values.libraries import standard
 
 _MASKED = Opaque("numpy.ma.masked")
@@ -48,19 +48,19 @@ def _array(values: Any, packing: Packing) -> Any:
         packing.spend(count)
         items = Numbers((values.astype(float) if dtype.kind == "f" else values).tolist())
     else:
-        packing.require_room(count)
+        packing.check_fits(count)
         if dtype.names:
             return list(values) if values.ndim else {name: values[name] for name in dtype.names}
         if dtype.kind in "mM" and not (packing.keep_types and values.ndim):
             return Opaque(dtype.name)  # its numbers mean nothing without their unit
         items = (values.astype(complex) if dtype.kind == "c" else values).tolist()
-    return Array(dtype.str, values.shape, items) if packing.keep_types and values.ndim else items
+    return ArrayData(dtype.str, values.shape, items) if packing.keep_types and values.ndim else items
 
 
 def _masked(values: Any, packing: Packing) -> Any:
     import numpy
 
-    packing.require_room(values.size)
+    packing.check_fits(values.size)
     data, mask = numpy.asarray(values), numpy.ma.getmaskarray(values)
     if not any(mask.tobytes()):
         return data

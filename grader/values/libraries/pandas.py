@@ -15,7 +15,7 @@ def simplify(value: Any, packing: Packing) -> Any:
         return math.nan
     if not isinstance(value, pandas.DataFrame | pandas.Series | pandas.Index | pandas.api.extensions.ExtensionArray):
         return standard.simplify(value, packing)
-    packing.require_room(max(len(value), int(value.size)))
+    packing.check_fits(max(len(value), int(value.size)))
     if isinstance(value, pandas.Series):
         return _labelled(value.index, value.tolist(), "Series")
     if not isinstance(value, pandas.DataFrame):

@@ -11,5 +11,5 @@ def simplify(value: Any, packing: Packing) -> Any:
     """The dense array."""
     if not hasattr(value, "toarray"):
         return standard.simplify(value, packing)
-    packing.require_room(math.prod(value.shape))
+    packing.check_fits(math.prod(value.shape))
     return value.toarray()

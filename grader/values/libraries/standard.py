@@ -49,7 +49,7 @@ def _number(value: Any) -> Any:
 
 def _buffer(value: bytearray | memoryview, packing: Packing) -> Any:
     view = memoryview(value)
-    packing.require_room(view.nbytes // view.itemsize // 2)
+    packing.check_fits(view.nbytes // view.itemsize // 2)
     if view.format == "B" and view.ndim == 1:
         return Either(view.tobytes(), view.tolist())
     return view.tolist()
@@ -57,7 +57,7 @@ def _buffer(value: bytearray | memoryview, packing: Packing) -> Any:
 
 def _container(value: Any, packing: Packing) -> Any:
     # len() refuses the longest ranges.
-    packing.require_room(len(value[: sys.maxsize] if isinstance(value, range) else value))
+    packing.check_fits(len(value[: sys.maxsize] if isinstance(value, range) else value))
     if isinstance(value, Mapping):
         return dict(value.items())
     items = list(islice(value, len(value)))

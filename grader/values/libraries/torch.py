@@ -14,7 +14,7 @@ def simplify(value: Any, packing: Packing) -> Any:
         return standard.simplify(value, packing)
     if isinstance(value, torch.masked.MaskedTensor):
         return value.get_data() if value.get_mask().all() else Opaque("MaskedTensor")
-    packing.require_room(value.numel())
+    packing.check_fits(value.numel())
     tensor = value.detach().dequantize() if value.is_quantized else value.detach()
     items = tensor.to_dense().cpu().resolve_conj().resolve_neg().tolist()
     if tensor.is_complex():

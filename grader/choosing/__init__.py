@@ -1,5 +1,0 @@
-"""Finds a problem's function among a student's files, without running them."""
-
-from grader.choosing.chooser import Chooser, Chosen, NoChoice
-
-__all__ = ["Chooser", "Chosen", "NoChoice"]

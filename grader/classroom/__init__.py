@@ -1,0 +1,1 @@
+"""Every student on every problem, on this machine or a cluster."""

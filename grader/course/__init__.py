@@ -1,0 +1,1 @@
+"""The SPEC argument to exercises, each from a kit, the cache or the oracle."""

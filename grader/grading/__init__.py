@@ -1,0 +1,1 @@
+"""One submission on one problem, from the sandbox to a Result."""

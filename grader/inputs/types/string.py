@@ -1,0 +1,111 @@
+import re
+import string
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from grader.inputs.base import Input
+from grader.inputs.container import length_traits, selected, shorter
+from grader.inputs.drawing import Drawing
+from grader.inputs.node import Node
+from grader.inputs.sizes import Length, Measure, Range, span
+from grader.records.suite import Trait
+
+DEFAULT_ALPHABET = string.ascii_lowercase + "ABCXYZ" + string.digits + " .,!?-"
+# A kind that is listed twice turns up twice as often.
+_KINDS = ["runs", "mirror", "almost mirror"] + ["clues", "few letters"] * 2 + ["plain", "words", "echo"] * 3
+
+
+class String(Input, frozen=True, kw_only=True, tag="str"):
+    """A string. The alphabet may have ranges such as a-z; by default it includes the solution's own characters."""
+
+    length: Length = Range(min=0, max=30)
+    alphabet: Annotated[str, Meta(min_length=1)] | None = None
+    is_orderable = is_hashable = True
+
+    def lengths(self) -> list[Length]:
+        return [self.length]
+
+    def read(self, node: Node) -> Any:
+        return node.untyped() if node.text is None else node.text
+
+    def check(self, value: Any, measure: Measure) -> None:
+        self.require(type(value) is str, value)
+        measure.check_length(self.length, len(value))
+
+    def _letters(self, drawing: Drawing) -> str:
+        if self.alphabet is None:
+            return "".join(dict.fromkeys(DEFAULT_ALPHABET + drawing.clues.letters))
+        return re.sub(r"[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]", _spelt_out, self.alphabet)
+
+    def draw(self, drawing: Drawing) -> Any:
+        alphabet, kind = self._letters(drawing), drawing.in_turn("kind", _KINDS)
+        text = _echo(drawing) if kind == "echo" and drawing.texts else None
+        low, high = span(self.length, drawing.known)
+        if text is None or not low <= len(text) <= high or not set(text) <= set(alphabet):
+            text = _of_kind(kind, drawing, alphabet, drawing.length(self.length))
+        drawing.texts.append(text)
+        return text
+
+    def vary(self, value: Any, drawing: Drawing) -> Any:
+        if not value:
+            return self.draw(drawing)
+        place = drawing.integer(0, len(value) - 1)
+        return value[:place] + drawing.one_of(self._letters(drawing)) + value[place + 1 :]
+
+    def cut(self, value: Any, dimension: str, kept: list[int]) -> Any:
+        return selected(value, kept) if self.length == dimension else value
+
+    def simpler(self, value: Any, *, finely: bool) -> Iterator[Any]:
+        return iter(()) if finely else shorter(value, self.lengths())
+
+    def traits(self, name: str, value: Any) -> Iterator[Trait]:
+        yield from length_traits(name, value, self.lengths())
+        yield from super().traits(name, value)
+
+
+def _spelt_out(letter_range: re.Match[str]) -> str:
+    first, last = letter_range[0][0], letter_range[0][2]
+    return "".join(map(chr, range(ord(first), ord(last) + 1))) or letter_range[0]
+
+
+def _echo(drawing: Drawing) -> str:
+    """Something like an earlier string of this input, as a pattern is like its text."""
+    earlier = drawing.one_of(drawing.texts)
+    cut = drawing.integer(0, len(earlier))
+    shuffled = "".join(earlier[place] for place in drawing.randomness.filler().permutation(len(earlier)))
+    return drawing.one_of((earlier, earlier, earlier[cut:], earlier[:cut], earlier.swapcase(), shuffled))
+
+
+def _of_kind(kind: str, drawing: Drawing, alphabet: str, length: int) -> str:
+    letters = drawing.randomness.letters
+    if kind == "words" and " " in alphabet:
+        words = drawing.many(min(length // 12 + 1, 200), lambda: letters(alphabet, drawing.integer(1, 3)))
+        capitals = [word.upper() for word in words[:1] if set(word.upper()) <= set(alphabet)]
+        return " ".join(drawing.resampled(words + capitals, length))[:length]
+    if "mirror" in kind:
+        return _mirrored(drawing, letters(alphabet, length), alphabet, with_a_flaw=kind == "almost mirror")
+    if kind not in ("runs", "clues", "few letters"):
+        return letters(alphabet, length)
+    few = letters(alphabet, drawing.integer(1, 3))
+    if kind == "runs":
+        text = ""
+        while len(text) < length:
+            text += drawing.one_of(few) * drawing.integer(1, length // 2 + 1)
+        return text[:length]
+    if kind == "clues":
+        few = few[0] + "".join(letter for letter in drawing.clues.letters if letter in alphabet)
+    return letters(few, length)
+
+
+def _mirrored(drawing: Drawing, text: str, alphabet: str, *, with_a_flaw: bool) -> str:
+    half = len(text) // 2
+    text = text[: len(text) - half] + text[:half][::-1]
+    if not with_a_flaw or not half:
+        return text
+    place = drawing.integer(0, len(text) - 1)
+    other = text[place].swapcase()
+    if other == text[place] or other not in alphabet:
+        other = drawing.one_of(alphabet)
+    return text[:place] + other + text[place + 1 :]

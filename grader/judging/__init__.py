@@ -1,0 +1,1 @@
+"""A worker's replies to verdicts and points."""

@@ -1,0 +1,23 @@
+"""Verdicts to points. docs/scoring.md explains the rules."""
+
+from grader.judging.judge import Outcome
+from grader.records.result import rounded_down
+
+
+def generated_score(points: float, passed: int, total: int) -> float:
+    """Half for passing all. The other half grows from nothing at 50%, which luck alone can reach."""
+    return points if passed == total else rounded_down(points * max(0, passed / total - 0.5))
+
+
+def total_score(earned: list[float], max_score: float, *, all_passed: bool) -> float:
+    """A failed case costs something even if it was given no points."""
+    return max_score if all_passed else max(0, min(rounded_down(sum(earned)), rounded_down(max_score - 0.01)))
+
+
+def is_constant(outcomes: list[Outcome]) -> bool:
+    """Whether the function gave one answer to every input, where there were several to give."""
+    first = outcomes[0] if outcomes else None
+    if first is None or all(outcome.passed for outcome in outcomes):
+        return False
+    same = all(outcome.returned and outcome.got == first.got for outcome in outcomes)
+    return same and len({outcome.test.expected for outcome in outcomes}) > 1

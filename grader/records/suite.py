@@ -1,0 +1,138 @@
+"""A suite: one problem's inputs and answers, the same for every student.
+
+These records are also the file format of a kit. Adding a field with a default is safe; any other change
+needs a new FORMAT and a migration in `loads`.
+"""
+
+import hashlib
+from typing import Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from grader.errors import GradeError
+
+FORMAT = 1
+_MAGIC = b"grade-suite\0"
+
+
+class Limits(Struct, frozen=True):
+    seconds: float
+    total_seconds: float
+    memory_mb: int
+
+
+class Driver(Struct, frozen=True):
+    """The function that calls a solution, with all that it uses."""
+
+    name: str
+    source: str
+
+
+class Instructions(Struct, frozen=True):
+    """All that a worker is told about the problem. Nothing here is secret."""
+
+    functions: list[str]
+    parameters: list[str]
+    starter: str
+    driver: Driver | None
+    forbid: list[str]
+    limits: Limits
+    # How many values an answer may hold: a power of ten, so that it says little about any answer.
+    max_values: int = field(name="room")
+
+
+class Test(Struct, frozen=True, array_like=True):
+    """One input and its answer, each packed by `values`. `band` is the pair from `compare.bounds`."""
+
+    arguments: bytes
+    expected: bytes
+    band: bytes
+    sizes: dict[str, int]
+    # How many numbers or characters the input has; and its digits and steps, as the work of doing it by hand.
+    bulk: int
+    effort: int
+
+    @property
+    def by_hand(self) -> bool:
+        return self.bulk <= 12 and self.effort <= 26
+
+    @property
+    def simplicity(self) -> tuple[bool, int, int, int]:
+        """Sorts the simplest input first."""
+        return not self.by_hand, self.bulk, self.effort, len(self.arguments)
+
+
+class Case(Struct, frozen=True):
+    name: str
+    points: float
+    test: Test
+
+
+# A `branch` picks out a path through the code, as a choice does. An `answer` trait is about the right answer.
+TraitKind = Literal["input", "branch", "answer"]
+
+
+class Trait(Struct, frozen=True):
+    """A condition that an input meets, in words that follow "it fails only when"."""
+
+    words: str
+    kind: TraitKind = "input"
+
+
+class Mistake(Struct, frozen=True):
+    """A known mistake's hint, and its band for some tests that it gets wrong, by index in `visible`."""
+
+    hint: str
+    bands: dict[int, bytes]
+
+
+class Suite(Struct, frozen=True):
+    id: str
+    title: str
+    statement: str
+    instructions: Instructions = field(name="brief")
+    outputs: list[str]
+    decimals: int
+    seed: int
+    public: list[Case]
+    hidden: list[Case]
+    generated: list[Test]
+    generated_points: float
+    hints: bool
+    # Each condition on inputs, in words, with the visible tests that meet it as little-endian bits.
+    traits: dict[str, bytes]
+    mistakes: list[Mistake]
+    has_checker: bool
+    # A kit's suite: no hidden cases, and other inputs than those that decide the grade.
+    practice: bool
+    # The kind of each trait that is not `input`.
+    trait_kinds: dict[str, TraitKind] = {}
+
+    @property
+    def visible(self) -> list[Test]:
+        """The tests whose values a student may be shown."""
+        return [case.test for case in self.public] + self.generated
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(case.points for case in self.public + self.hidden) + self.generated_points, 2)
+
+
+def dumps(suite: Suite) -> bytes:
+    body = msgspec.msgpack.encode(suite)
+    return _MAGIC + bytes([FORMAT]) + hashlib.sha256(body).digest() + body
+
+
+def loads(data: bytes, *, name: str) -> tuple[Suite, str]:
+    """The suite and its hash."""
+    start = len(_MAGIC) + 1
+    if data.startswith(_MAGIC) and data[start - 1 : start] > bytes([FORMAT]):
+        raise GradeError(f"{name} was made by a newer version of grade; use the one that came with it")
+    digest, body = data[start : start + 32], memoryview(data)[start + 32 :]
+    try:
+        if data.startswith(_MAGIC) and hashlib.sha256(body).digest() == digest:
+            return msgspec.msgpack.decode(body, type=Suite), digest.hex()
+    except msgspec.DecodeError:
+        pass
+    raise GradeError(f"{name} is damaged; get a fresh copy of it")

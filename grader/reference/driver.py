@@ -1,0 +1,127 @@
+"""Cuts the driver out of the reference module, for students to get, and refuses one that would show the solution."""
+
+import ast
+import copy
+import sys
+from collections.abc import Iterator
+from importlib.machinery import PathFinder
+from typing import Any
+
+from grader.records.suite import Driver
+from grader.source import definitions
+
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_ONLY_IMPORTING = (*_IMPORTS, ast.Try, ast.If, ast.Pass)
+_CODE = (*_DEFINITIONS, ast.Lambda, ast.comprehension, ast.For, ast.While)
+
+
+class UnfitDriver(Exception):
+    """The driver cannot be sent to students. The message says why."""
+
+
+def cut_out(tree: ast.Module, namespace: dict[str, Any], name: str, secret: list[str], folder: str) -> Driver:
+    """The driver with all that it uses. `secret` names the solution and the known mistakes."""
+    body = [part for statement in tree.body for part in _imports_apart(statement)]
+    solution = definitions.needed(body, secret)
+    sent = _with_set_up(body, name, secret)
+    for statement in sent:
+        if statement in solution and (shown := _code_defined_by(statement, namespace)):
+            raise UnfitDriver(
+                f"the driver uses `{shown}`, which is part of the solution, and students get a copy of the driver; "
+                "call the function through the driver's first parameter"
+            )
+    _refuse_copied_code(sent, solution)
+    _refuse_own_modules(sent, folder)
+    return Driver(name, "\n".join(map(ast.unparse, sent)))
+
+
+def _imports_apart(statement: ast.stmt) -> Iterator[ast.stmt]:
+    """Gives each import a statement of its own, so that needing it brings along nothing else."""
+    if isinstance(statement, _IMPORTS):
+        for alias in statement.names:
+            single = copy.copy(statement)
+            single.names = [alias]
+            yield single
+    elif isinstance(statement, ast.Try | ast.If) and any(isinstance(node, _IMPORTS) for node in statement.body):
+        if not definitions.is_main_guard(statement):
+            yield from (_Keeping(imports).visit(copy.deepcopy(statement)) for imports in (True, False))
+    else:
+        yield statement
+
+
+class _Keeping(ast.NodeTransformer):
+    """Keeps either the imports of a `try` or `if` block, or all the rest."""
+
+    def __init__(self, imports: bool) -> None:
+        self.imports = imports
+
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.Try | ast.If) or not isinstance(node, ast.stmt):
+            return self.generic_visit(node)
+        return node if isinstance(node, _IMPORTS) == self.imports else ast.copy_location(ast.Pass(), node)
+
+
+def _with_set_up(body: list[ast.stmt], name: str, secret: list[str]) -> list[ast.stmt]:
+    """What the driver needs, and the calls that prepare it, such as `fill(TABLE)` or `random.seed(0)`."""
+    chosen = {*definitions.needed(body, [name]), *filter(_applies_to_whole_module, body)}
+    for statement in body:
+        if not any(isinstance(node, ast.Expr) for node in ast.walk(statement)) or isinstance(statement, _DEFINITIONS):
+            continue
+        uses = [statement, *definitions.needed(body, definitions.used_names(statement))]
+        is_a_test = any(bound in (name, *secret) for each in uses for bound in definitions.bound_names(each))
+        if not is_a_test and not definitions.is_main_guard(statement) and _prepares(uses, chosen):
+            chosen.update(uses)
+    return [statement for statement in body if statement in chosen]
+
+
+def _applies_to_whole_module(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.ImportFrom) and (
+        statement.module == "__future__" or statement.names[0].name == "*"
+    )
+
+
+def _prepares(uses: list[ast.stmt], chosen: set[ast.stmt]) -> bool:
+    """Whether a call, given with all that it uses, may change the driver's data or random numbers."""
+    calls = {getattr(node.func, "attr", "") for node in ast.walk(uses[0]) if isinstance(node, ast.Call)}
+    shared = chosen.intersection(uses)
+    if calls & {"seed", "manual_seed"}:
+        return bool(shared)
+    prints = "print" in definitions.used_names(uses[0])
+    return not prints and any(not isinstance(each, (*_IMPORTS, *_DEFINITIONS)) for each in shared)
+
+
+def _code_defined_by(statement: ast.stmt, namespace: dict[str, Any]) -> str | None:
+    """A name for the code in a statement; None for an import or a constant, which both sides may use."""
+    if all(isinstance(node, _ONLY_IMPORTING) for node in ast.walk(statement) if isinstance(node, ast.stmt)):
+        return None
+    names = list(definitions.bound_names(statement))
+    if functions := [name for name in names if callable(namespace.get(name))]:
+        return functions[0]
+    if any(isinstance(node, _CODE) for node in ast.walk(statement)):
+        return [*definitions.changed_names(statement), *names, "a statement"][0]
+    return None
+
+
+def _refuse_copied_code(sent: list[ast.stmt], solution: list[ast.stmt]) -> None:
+    held = {ast.dump(node) for statement in sent for node in ast.walk(statement)}
+    for function in solution:
+        if isinstance(function, ast.FunctionDef):
+            steps = [step.value if isinstance(step, ast.Return | ast.Expr) else step for step in function.body]
+            working = [step for step in steps if step and not isinstance(step, ast.Constant | ast.Name | ast.Pass)]
+            if working and all(ast.dump(step) in held for step in working):
+                raise UnfitDriver(
+                    f"the driver repeats the code of `{function.name}`, and students get a copy of the driver; "
+                    "have it return what the function gives, which is then compared with the reference's"
+                )
+
+
+def _refuse_own_modules(sent: list[ast.stmt], folder: str) -> None:
+    libraries = [path for path in sys.path if path != folder]
+    for node in (node for statement in sent for node in ast.walk(statement)):
+        if isinstance(node, _IMPORTS):
+            package = (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
+            if PathFinder.find_spec(package, [folder]) and not PathFinder.find_spec(package, libraries):
+                raise UnfitDriver(
+                    f"the driver needs your module `{package}`, which students lack; copy in what it uses"
+                )

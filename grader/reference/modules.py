@@ -1,0 +1,137 @@
+"""Runs an instructor's file as a module, either as written or rewritten to show what it does inside."""
+
+import ast
+import copy
+import math
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.reference.workspace import Workspace
+
+MODULE = "reference"
+# The global by which rewritten code reaches its rewriter. Underscores at both ends keep a class from renaming it.
+_REWRITER = "__rewriter__"
+
+
+class Endless(BaseException):
+    """A rewritten run does not end. It is not an Exception, so that the solution cannot catch it."""
+
+
+class Rewriter(ast.NodeTransformer):
+    """Changes code so that it calls this object's own methods as it runs."""
+
+    _deadline, _turns = math.inf, 0
+
+    def allow(self, seconds: float) -> None:
+        """From now, a `while` loop that is still going after this much CPU time raises Endless."""
+        self._deadline = time.process_time() + seconds
+
+    def visit_While(self, node: ast.While) -> ast.AST:
+        self.generic_visit(node)
+        node.body.insert(0, ast.copy_location(ast.Expr(self.call("count_turn", node)), node))
+        return node
+
+    def count_turn(self) -> None:
+        self._turns += 1
+        if self._turns % 1000 == 0 and time.process_time() > self._deadline:
+            raise Endless
+
+    def call(self, method: str, place: ast.expr | ast.stmt, *arguments: ast.expr | int | str) -> ast.expr:
+        """Code that calls the method, to stand at that place."""
+        function = ast.Attribute(ast.Name(_REWRITER, ast.Load()), method, ast.Load())
+        given = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
+        return ast.copy_location(ast.Call(function, given, []), place)
+
+    def visit_MatchValue(self, node: ast.MatchValue) -> ast.AST:
+        """A pattern cannot hold a call."""
+        return node
+
+
+def called_name(function: ast.expr) -> str:
+    """The `exp` of both `exp` and `np.exp`."""
+    return getattr(function, "id", None) or getattr(function, "attr", "")
+
+
+def owner_of(function: Any) -> Any:
+    """The `w` of the method `w.round`; None for a plain function."""
+    owner = getattr(function, "__self__", None)
+    return None if isinstance(owner, ModuleType) else owner
+
+
+def is_real(value: Any) -> bool:
+    """Whether it is a float, or any library's array of them."""
+    return isinstance(value, float) or "float" in str(getattr(value, "dtype", ""))
+
+
+class SourceFile:
+    """A reference or another solution, with the instructor's own modules that it imports."""
+
+    def __init__(self, path: str, tree: ast.Module, workspace: Workspace) -> None:
+        self.path, self.tree, self.workspace = path, tree, workspace
+        self.folder = os.path.dirname(path)
+        # Every name that is spelt in the file or in those modules.
+        self.names: set[str] = set()
+
+    def load(self, rewriter: Rewriter | None = None) -> ModuleType:
+        """A new module each time."""
+        self.workspace.start_afresh()
+        module = sys.modules[MODULE] = ModuleType(MODULE)
+        module.__file__ = self.workspace.copy_of(self.path)
+        with _own_modules_imported_by(_Importer(self, rewriter)):
+            self.run(self.tree, self.path, module, rewriter)
+        return module
+
+    def run(self, tree: ast.Module, path: str, module: ModuleType, rewriter: Rewriter | None) -> None:
+        constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+        self.workspace.expect(value for value in constants if isinstance(value, str))
+        self.names.update(called_name(node) for node in ast.walk(tree) if isinstance(node, ast.expr))
+        if rewriter:
+            tree = ast.fix_missing_locations(rewriter.visit(copy.deepcopy(tree)))
+            vars(module)[_REWRITER] = rewriter
+        exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
+
+
+class _Importer:
+    """Finds and runs the instructor's own modules, so that they are rewritten along with the file."""
+
+    def __init__(self, source: SourceFile, rewriter: Rewriter | None) -> None:
+        self.source, self.rewriter = source, rewriter
+        self.imported: list[str] = []
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path)
+        if not spec and path is None:
+            for candidate in (name, f"{name}.py"):
+                self.source.workspace.depend_on(os.path.join(self.source.folder, candidate), "presence")
+        if not spec or not isinstance(spec.loader, SourceFileLoader) or not self.source.workspace.is_own(spec.origin):
+            return None
+        spec.loader = self  # type: ignore[assignment]
+        self.imported.append(name)
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """The usual kind of module will do."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        path = module.__file__ or ""
+        tree = ast.parse(Path(path).read_bytes(), path)
+        module.__file__ = self.source.workspace.copy_of(path)
+        self.source.run(tree, path, module, self.rewriter)
+
+
+@contextmanager
+def _own_modules_imported_by(importer: _Importer) -> Iterator[None]:
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), importer)
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(importer)
+        for name in importer.imported:  # the next load gets its own
+            sys.modules.pop(name, None)

@@ -1,0 +1,270 @@
+"""The instructor's module: its solution, and the hooks that the spec names."""
+
+import ast
+import faulthandler
+import inspect
+import os
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from grader.calling.base import as_answer, caller
+from grader.errors import GradeError, suggestion
+from grader.inputs.drawing import Drawing
+from grader.inputs.profiles import Profile
+from grader.inputs.signature import Signature
+from grader.inputs.sizes import Outside
+from grader.oracle import messages
+from grader.records.suite import Driver
+from grader.reference.driver import UnfitDriver, cut_out
+from grader.reference.jitter import Jitter
+from grader.reference.modules import MODULE, Rewriter, SourceFile
+from grader.reference.unrounding import ROUNDING_NAMES, Unrounding
+from grader.reference.workspace import Workspace
+from grader.source import definitions
+from grader.source.clues import clues
+from grader.spec.model import as_list
+from grader.spec.reader import Spec
+from grader.values import Opaque, Raises, leaves, plain
+from grader.values.arrays import unpack_arguments
+from grader.values.literals import abridged
+
+if TYPE_CHECKING:
+    from grader.inputs.randomness import Randomness
+
+
+class Reference:
+    def __init__(self, spec: Spec, scratch: str, *, alarm: int) -> None:
+        """`alarm` is a descriptor on which to say where the reference hung, before this process ends."""
+        problem = self.problem = spec.problem
+        self.spec, self.alarm = spec, alarm
+        self.path = os.path.abspath(spec.reference)
+        self.solution_paths = [os.path.abspath(spec.beside(name)) for name in problem.solutions]
+        self.seconds: dict[int, float] = {}  # the CPU time of each answer, by the hash of its arguments
+        self.reload_error = ""
+        self.last_input = messages.LastInput(scratch)
+        self.source, self.module = self._load(scratch)
+        self.tree = self.source.tree
+        self.jitter, self.unrounding = Jitter(), Unrounding(problem.decimals)
+        self.driver = self._driver(problem.driver) if problem.driver else None
+        self.solution = self.entry(problem.function, "function")
+        self.precondition = problem.precondition and self.named(problem.precondition, "precondition")
+        self.checker = problem.checker and self.named(problem.checker, "checker")
+        hooks = {
+            hook: self.named(hook, "inputs", name)
+            for name, declared in problem.inputs.items()
+            for hook in declared.hook_names()
+        }
+        self.signature = Signature(problem.dimensions, problem.inputs, hooks)
+        self.statements = definitions.needed(self.tree.body, as_list(problem.function))
+        self.hidden = [plain(list(case.args.values())) for case in problem.cases if case.hidden]
+        self.clues = clues(self.statements)
+        self._check_signature()
+        self._check_exceptions()
+
+    def _check_signature(self) -> None:
+        name, inputs = as_list(self.problem.function)[0], list(self.problem.inputs)
+        if inspect.isclass(self.solution):
+            raise self.spec.error(f"`{name}` is a class, so the problem needs a `driver` that uses it", "function")
+        if not inspect.isfunction(self.solution):
+            return
+        signature = inspect.signature(self.solution)
+        takes = list(signature.parameters)
+        try:
+            signature.bind(*inputs)
+            # Other names are fine; the same name in another place is not.
+            fits = all(taken == given or given not in takes for taken, given in zip(takes, inputs))
+        except TypeError:
+            fits = False
+        if not fits:
+            message = (
+                f"`inputs` has ({', '.join(inputs)}), but `{name}` takes ({', '.join(takes)}); list them in its order"
+            )
+            raise self.spec.error(message, "inputs")
+
+    def _check_exceptions(self) -> None:
+        kinds: list[type] = [Exception]
+        for kind in kinds:
+            kinds += kind.__subclasses__()
+        names = {kind.__name__ for kind in kinds}
+        for name in set(self.problem.raises) - names:
+            raise self.spec.error(f"there is no exception `{name}`; {suggestion(name, names)[:200]}", "raises")
+
+    def _load(self, scratch: str) -> tuple[SourceFile, ModuleType]:
+        if not os.path.isfile(self.path):
+            advice = "the path is read from the spec's own folder"
+            raise self.spec.error(f"there is no reference at {self.spec.reference}; {advice}", "reference")
+        spec_path, folder = os.path.abspath(self.spec.path), os.path.dirname(self.path)
+        workspace = Workspace(scratch, folder)
+        for path in (spec_path, self.path):
+            workspace.depend_on(path, "source")
+        sys.dont_write_bytecode = True
+        sys.path.append(folder)
+        with self.guarded("importing the reference", patience=5):
+            source = SourceFile(self.path, ast.parse(Path(self.path).read_bytes(), self.path), workspace)
+            return source, source.load()
+
+    def rewritten(self, rewriter: Rewriter) -> Callable[..., Any]:
+        """The solution from a second copy of the module, changed by the rewriter; as written if there can be none."""
+        try:
+            with self.guarded("importing the reference a second time", patience=20):
+                module = self.source.load(rewriter)
+        except GradeError as error:
+            self.reload_error, module = str(error), self.module
+        sys.modules[MODULE] = self.module
+        return self.callable_in(module, driver_from=module)
+
+    @cached_property
+    def jittered(self) -> Callable[..., Any]:
+        return self.rewritten(self.jitter)
+
+    @cached_property
+    def unrounded(self) -> Callable[..., Any]:
+        return self.solution if self.source.names.isdisjoint(ROUNDING_NAMES) else self.rewritten(self.unrounding)
+
+    def named(self, name: str, *place: Any) -> Any:
+        defined = [key for key, value in vars(self.module).items() if callable(value)]
+        if name not in defined:
+            raise self.spec.error(f"{self.spec.reference} defines no `{name}`; {suggestion(name, defined)}", *place)
+        return getattr(self.module, name)
+
+    def entry(self, names: str | list[str], *place: Any) -> Callable[..., Any]:
+        """What to call for the solution or a known mistake: the function itself, or the driver given it."""
+        functions = [self.named(name, *place) for name in as_list(names)]
+        if self.driver:
+            return partial(getattr(self.module, self.driver.name), *functions)
+        if len(functions) > 1:
+            raise self.spec.error("several functions need a `driver` that calls them", *place)
+        return functions[0]  # type: ignore[no-any-return]
+
+    def callable_in(self, module: ModuleType, *, driver_from: ModuleType) -> Callable[..., Any]:
+        """The same for another module that has the problem's functions."""
+        functions = [getattr(module, name) for name in as_list(self.problem.function)]
+        return partial(getattr(driver_from, self.driver.name), *functions) if self.driver else functions[0]
+
+    def through_sent_driver(self) -> Callable[..., Any]:
+        """The solution, called by the copy of the driver that students get."""
+        with self.guarded("the students' copy of the driver"):
+            return caller(self.driver)([getattr(self.module, name) for name in as_list(self.problem.function)])
+
+    def _driver(self, name: str) -> Driver:
+        self.named(name, "driver")
+        holders = [self.problem.function, *(mistake.function for mistake in self.problem.mistakes)]
+        secret = [name for names in holders for name in as_list(names)]
+        try:
+            return cut_out(self.tree, vars(self.module), name, secret, self.source.folder)
+        except UnfitDriver as error:
+            raise self.spec.error(str(error), "driver") from None
+
+    @contextmanager
+    def watched(self, arguments: bytes = b"", *, patience: int = 1) -> Iterator[None]:
+        """Ends this process if the code inside hangs, leaving word of where, and on which input."""
+        self.last_input.write(arguments)
+        seconds = patience * max(6, 3 * self.problem.limits.seconds)
+        faulthandler.dump_traceback_later(seconds, exit=True, file=self.alarm)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+    @contextmanager
+    def guarded(self, doing: str, arguments: bytes = b"", *, patience: int = 1) -> Iterator[None]:
+        """Turns whatever the instructor's code raises into a message with its line."""
+        try:
+            with self.watched(arguments, patience=patience):
+                yield
+        except (GradeError, Outside):
+            raise
+        except (Exception, SystemExit) as error:
+            raise self.failure(error, doing, arguments) from None
+
+    def _where(self, error: BaseException) -> str:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path]
+        line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
+        return f"{self.spec.reference}:{line}" if line else str(self.spec.reference)
+
+    def failure(self, error: BaseException, doing: str, arguments: bytes = b"") -> GradeError:
+        where = self._where(error)
+        return GradeError(f"{where}: {doing} raised {type(error).__name__}: {error}{self.quoted(arguments)}")
+
+    def quoted(self, arguments: bytes) -> str:
+        return self.signature.show(unpack_arguments(arguments)) if arguments else ""
+
+    def run(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
+        """The plain answer; an exception is an answer too."""
+        try:
+            return plain(function(*arguments))
+        except GradeError:
+            raise
+        except (Exception, SystemExit) as error:
+            self.last_error = error
+            return as_answer(error)
+
+    def answer(self, arguments: bytes, *, may_raise: list[str]) -> Any:
+        """The solution's answer, which must be one that students can be held to."""
+        value = self._timed(arguments)
+        if isinstance(value, Raises):
+            if kind := next((kind for kind in value.kinds if kind in may_raise), None):
+                return Raises((kind,))
+            advice = "\nMend the reference or `inputs`; or, if raising is the right answer, name it under `raises`."
+            raise GradeError(f"{self.failure(self.last_error, 'the reference', arguments)}{advice}")
+        if opaque := next((leaf for leaf in leaves(value) if isinstance(leaf, Opaque)), None):
+            raise self.spec.error(
+                f"the reference returns a {opaque.kind}, which is not plain data; add a `driver` that turns it "
+                "into numbers, strings, lists or dicts",
+                "function",
+            )
+        outputs = self.problem.outputs
+        if len(outputs) > 1 and not (isinstance(value, list) and len(value) == len(outputs)):
+            message = f"`outputs` names {len(outputs)} values, but the reference returns {abridged(value)}"
+            raise self.spec.error(message + self.quoted(arguments), "outputs")
+        return value
+
+    def _timed(self, arguments: bytes) -> Any:
+        """Students must have time to spare. A first call may be slow from imports, so it gets a second try."""
+        for _ in range(2):
+            values, start = unpack_arguments(arguments), time.process_time()
+            value = self.run(self.solution, values)
+            seconds = self.seconds[hash(arguments)] = time.process_time() - start
+            if seconds < self.problem.limits.seconds / 2:
+                return value
+        message = (
+            f"the reference takes {seconds:.2g} s, over half of what students get; raise `limits: {{seconds: ...}}`"
+        )
+        raise self.spec.error(message + self.quoted(arguments), "limits")
+
+    def drawing(self, randomness: "Randomness", profile: Profile, turn: int = 0) -> Drawing:
+        """Begins one input. Call it within an example of the randomness."""
+        return Drawing(randomness, profile, self.clues, self.signature.hooks, turn)
+
+    def is_hidden(self, values: list[Any]) -> bool:
+        """By value, since [1] is as much a hidden case as [1.0]."""
+        return bool(self.hidden) and plain(values) in self.hidden
+
+    def admits(self, arguments: bytes) -> bool:
+        if not self.precondition:
+            return True
+        with self.guarded("the precondition", arguments):
+            return bool(self.precondition(*unpack_arguments(arguments)))
+
+    def approves(self, arguments: bytes, got: Any, expected: Any) -> bool:
+        """The checker's word on an answer. One that it cannot even read is wrong."""
+        if not self.checker or isinstance(got, Raises) or isinstance(expected, Raises):
+            return False
+        # NaN slips through `abs(a - b) > tolerance`, the way that checkers are usually written.
+        if any(leaf != leaf for leaf in leaves(got)) and all(leaf == leaf for leaf in leaves(expected)):
+            return False
+        try:
+            with self.watched(arguments):
+                return bool(self.checker(got, expected, *unpack_arguments(arguments)))
+        except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError):
+            return False
+        except Exception as error:
+            # Without its message, which goes in the student's report and might quote a hidden case.
+            raise GradeError(f"{self._where(error)}: the checker raised {type(error).__name__}") from None

@@ -1,0 +1,53 @@
+"""The spec's other right solutions, loaded beside the reference so that their rounding error can be allowed for."""
+
+import ast
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from grader.reference.modules import MODULE, SourceFile
+from grader.reference.reference import Reference
+from grader.source import definitions
+from grader.spec.model import as_list
+from grader.submissions.submission import read_code
+
+
+class Solution(Struct, frozen=True):
+    name: str
+    plain: Callable[..., Any]
+    jittered: Callable[..., Any]
+
+
+@cache
+def other_solutions(reference: Reference) -> list[Solution]:
+    """Those that can be loaded. `grade check` reports the rest, when it grades each as a submission."""
+    found = []
+    for path in reference.solution_paths:
+        with suppress(Exception, SystemExit), reference.watched(patience=10):
+            statements = definitions.needed(_statements(path), as_list(reference.problem.function))
+            source = SourceFile(path, ast.Module(statements, []), reference.source.workspace)
+            reference.jitter.start(0, 0)
+            modules = source.load(), source.load(reference.jitter)
+            plain, jittered = (reference.callable_in(module, driver_from=reference.module) for module in modules)
+            found.append(Solution(os.path.basename(path), plain, jittered))
+    sys.modules[MODULE] = reference.module
+    return found
+
+
+def _statements(path: str) -> list[ast.stmt]:
+    data = Path(path).read_bytes()
+    cells = read_code(path, data)
+    if cells is None:
+        return ast.parse(data, path).body
+    statements = []
+    for cell in cells.values():
+        with suppress(SyntaxError):
+            lines = [line for line in cell.split("\n") if not line.startswith(("%", "!"))]
+            statements += ast.parse("\n".join(lines), path).body
+    return statements

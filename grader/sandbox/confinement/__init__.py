@@ -1,0 +1,1 @@
+"""How Linux confines a worker, and how the fork server watches one."""

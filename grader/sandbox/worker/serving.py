@@ -1,0 +1,132 @@
+"""A worker's life: load one submission, then answer calls until it is ended."""
+
+import ast
+import faulthandler
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable
+from importlib.util import decode_source
+from time import process_time
+from typing import IO, Any
+
+import numpy
+from msgspec import msgpack
+
+from grader.calling.base import as_answer, caller
+from grader.sandbox import messages, signals
+from grader.sandbox.host import SHORTAGE_ERRORS
+from grader.sandbox.worker import rules
+from grader.sandbox.worker.capture import Capture
+from grader.sandbox.worker.loader import Loader
+from grader.source import parsing
+from grader.system.framing import frame, read_frame
+from grader.values import TooBig, clean, pack_answer
+from grader.values.arrays import unpack_arguments
+
+_encode = msgpack.Encoder().encode
+_decode_job = msgpack.Decoder(messages.Job).decode
+_decode_calls = msgpack.Decoder(messages.Calls).decode
+
+
+def prepare(scratch: str) -> Capture:
+    """All that is the same for every submission. A fork server does it once, and sees nothing printed."""
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in range(3):
+        os.dup2(nothing, descriptor)
+    os.close(nothing)
+    os.environ.update(HOME=scratch, TMPDIR=scratch, USER="student", LOGNAME="student")
+    # Otherwise an interruption from outside would pass for an exception of the student's.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.dont_write_bytecode = True
+    warnings.simplefilter("ignore")
+    # Libraries put off some of their own set-up until first use.
+    square = numpy.ones((2, 2))
+    pack_answer((numpy.round(square @ square[0], 1), numpy.mean(square), numpy.sum(square)))
+    compile(ast.parse(decode_source(b"def f(): pass")), "", "exec")
+    return Capture()
+
+
+def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
+    """The current folder is the scratch folder."""
+    write = os.write
+
+    def send(message: messages.Message) -> None:
+        data = frame(_encode(message))
+        while data:
+            data = data[write(replies, data) :]
+
+    # On a crash or a time-out, the stack goes where a reply would have.
+    faulthandler.enable(replies)
+    if signals.SHOW_STACK:
+        faulthandler.register(signals.SHOW_STACK, replies, chain=True)
+    job = _decode_job(read_frame(requests))
+    try:
+        program = parsing.parse(job)
+    except parsing.Unparsable as error:
+        return send(messages.Rejected(clean(error.reason[:300]), error.spot))
+    if rejected := rules.rejection(job, program):
+        return send(rejected)
+    # All that could fail through our fault or the instructor's comes before Parsed, where it costs no marks.
+    loader, call_with = Loader(job, program, send), caller(job.instructions.driver)
+    loader.write_files()
+    send(messages.Parsed())
+    loader.run()
+    functions = loader.functions()
+    if isinstance(functions, messages.Rejected):
+        return send(functions)
+    function = call_with(functions)
+    output.take()
+    send(messages.Ready(loader.place_of(job.instructions.functions[0])))
+    calls = _Calls(function, loader, output, send)
+    while request := read_frame(requests):
+        for arguments in _decode_calls(request).inputs:
+            send(calls.make(arguments))
+    return None
+
+
+class _Calls:
+    """Calls the student's function, keeping our own work apart from its time."""
+
+    def __init__(
+        self, function: Callable[..., Any], loader: Loader, output: Capture, send: Callable[[messages.Message], None]
+    ) -> None:
+        self.function, self.loader, self.output, self.send = function, loader, output, send
+        self.max_values = loader.job.instructions.max_values
+        self.replied_at = process_time()
+
+    def make(self, packed: bytes) -> messages.Message:
+        loader, arguments = self.loader, unpack_arguments(packed)
+        if len(packed) > messages.LARGE:
+            self.send(messages.Unpacked())
+        overhead = process_time() - self.replied_at
+        try:
+            answer = self.function(*arguments)
+            returned_at = process_time()
+            if self.max_values > messages.LARGE:
+                self.send(messages.PackingAnswer())
+            value = pack_answer(answer, max_values=self.max_values)
+            del answer, arguments  # freeing them is our work too
+            self.replied_at = process_time()
+            return messages.Returned(value, self.output.take(), overhead + self.replied_at - returned_at)
+        except TooBig as error:
+            self.output.take()
+            self.replied_at = process_time()
+            return messages.Oversized(f"returns {error}")
+        except BaseException as error:
+            self.replied_at = process_time()
+            kinds = tuple(clean(kind[:100]) for kind in as_answer(error).kinds[: messages.MAX_FRAMES * 2])
+            text, frames, cause = loader.message(error), loader.frames(error), loader.cause(error)
+            number = error.errno if type(error) is OSError and error.errno in SHORTAGE_ERRORS else None
+            return messages.Raised(kinds, text, frames, self.output.take(), cause, number, overhead)
+
+
+def main() -> None:
+    """A worker with no sandbox, in an interpreter of its own."""
+    given, replies = os.dup(0), os.dup(1)
+    output = prepare(os.getcwd())
+    signals.refuse_others_to_self()
+    with open(given, "rb") as requests:
+        serve(requests, replies, output)
+    os._exit(0)

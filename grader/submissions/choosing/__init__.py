@@ -1,0 +1,5 @@
+"""Finds a problem's function among a student's files, without running them."""
+
+from grader.submissions.choosing.chooser import Chooser, Chosen, NoChoice
+
+__all__ = ["Chooser", "Chosen", "NoChoice"]

@@ -1,0 +1,107 @@
+"""Decides which of a student's files is graded for a problem, or says why none can be."""
+
+import re
+from threading import Lock
+
+from msgspec import Struct
+
+from grader.records.result import Status
+from grader.records.suite import Suite
+from grader.submissions.choosing import gathering
+from grader.submissions.choosing.work import Work, is_code, is_named_for
+from grader.submissions.entry import Entry
+from grader.submissions.submission import Submission
+
+
+class Chosen(Struct, frozen=True):
+    """The file to grade, at `path`, with all that goes to the sandbox with it."""
+
+    path: str
+    submission: Submission
+    notes: list[str]
+    # Work that we could not open, which may hold a better answer than this file's. A failure is then no grade.
+    doubt: str = ""
+
+
+class NoChoice(Struct, frozen=True):
+    """There is nothing to run, and this is the result."""
+
+    path: str
+    status: Status
+    reason: str
+
+
+class Chooser:
+    """For one student. Any number of threads may share it."""
+
+    def __init__(self, entry: Entry, suites: list[Suite]) -> None:
+        self.entry, self.suites = entry, suites
+        self._lock = Lock()
+        self._work: Work | None = None
+
+    def choose(self, suite: Suite) -> Chosen | NoChoice:
+        """The file that holds the problem's function."""
+        with self._lock:
+            work = self._work = self._work or Work(self.entry)
+            names = self._candidates(work, suite)
+            if len(names) > 1:
+                reason = f"`{suite.instructions.functions[0]}` could be in any of {', '.join(names[:10])}; keep one"
+                return NoChoice(self.entry.path, "not_graded", reason)
+            if not names:
+                return self._nothing(work, suite)
+            if fault := work.code[names[0]].fault:
+                return NoChoice(self.entry.where(names[0]), "not_graded" if work.unopened else "failed", fault)
+            return self._gathered(work, names[0], suite)
+
+    def _candidates(self, work: Work, suite: Suite) -> list[str]:
+        others = [other for other in self.suites if other is not suite]
+        # The usual student has one file, which needs no parsing.
+        if len(work.code) == 1 and not work.unopened:
+            function, (code,) = suite.instructions.functions[0], work.code.values()
+            is_shared = any(function == other.instructions.functions[0] for other in others)
+            if not others or (not is_shared and re.search(rf"^(def|class)\s+{function}\b", code.text, re.MULTILINE)):
+                return list(work.code)
+        from grader.submissions.choosing.candidates import candidates
+
+        return candidates(work, suite, others)
+
+    def _nothing(self, work: Work, suite: Suite) -> NoChoice:
+        if work.unopened:
+            return NoChoice(self.entry.path, "not_graded", _first_unopened(work))
+        if work.code:
+            return NoChoice(self.entry.path, "missing", f"no file defines `{suite.instructions.functions[0]}`")
+        found = f"there is no .py or .ipynb file, only {', '.join(list(work.files)[:5])}"
+        return NoChoice(self.entry.path, "missing", found if work.files else "nothing was handed in")
+
+    def _gathered(self, work: Work, main: str, suite: Suite) -> Chosen | NoChoice:
+        code, notes = work.code[main], list[str]()
+        files, left_out = {main: code.data}, list[str]()
+        if work.is_folder:
+            data, left_out = gathering.data_for(work)
+            files |= gathering.modules_for(work, main) | data
+        text = "\n".join(work.code[name].text for name in files if name in work.code)
+        for name, reason in work.unopened.items():
+            module = re.escape(gathering.importable_as(name))
+            if is_code(name) and re.search(rf"^\s*(from|import)\s.*\b{module}\b", text, re.MULTILINE):
+                return NoChoice(self.entry.path, "not_graded", f"{main} needs {name}, which {reason}")
+        doubts = [_first_unopened(work)] if work.unopened else self._faults(work, suite)[:1]
+        if missing := [name for name in left_out if name not in work.unopened]:
+            limits = f"{gathering.MAX_DATA_BYTES // 10**6} MB or {gathering.MAX_DATA_FILES} files"
+            note = f"{', '.join(missing[:5])} was left out, as unreadable files and data past {limits} are"
+            is_needed = any(name.rpartition("/")[2] in text for name in missing)
+            (doubts if is_needed else notes).append(note)
+        submission = Submission(main, code.cells, files, work.is_folder, [work.files[main].origin])
+        return Chosen(self.entry.where(main), submission, doubts + notes, "; ".join(doubts))
+
+    def _faults(self, work: Work, suite: Suite) -> list[str]:
+        """What is wrong with each unreadable file, unless its name says that it is for another problem."""
+        return [
+            code.fault
+            for name, code in work.code.items()
+            if code.fault and not any(is_named_for(other, name) for other in self.suites if other is not suite)
+        ]
+
+
+def _first_unopened(work: Work) -> str:
+    name, reason = next(iter(work.unopened.items()))
+    return f"{name} {reason}"

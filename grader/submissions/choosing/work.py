@@ -1,0 +1,125 @@
+"""All that one student handed in, with archives opened and code read."""
+
+import io
+import re
+
+from msgspec import Struct
+
+from grader.errors import GradeError
+from grader.records.suite import Suite
+from grader.submissions.entry import Entry
+from grader.submissions.listing import File, Listing, archive_stem, is_archive, list_archive
+from grader.submissions.submission import MAX_NOTEBOOK_BYTES, Unreadable, read_code
+
+MAX_ARCHIVE_BYTES = 64_000_000
+MAX_ARCHIVE_DEPTH = 4
+MAX_CODE_FILES = 20_000
+# For all of one student's archives together, and again for all of their code.
+MAX_TOTAL_BYTES = 200_000_000
+_KIT_FILES = (".suite", ".whl")
+_OTHER_ARCHIVE = re.compile(
+    r"""
+    \.(rar|7z|zipx|sitx?|cab|arj|lzh|dmg|iso|tbz2?|txz|tzst|z01)$
+    | \.(7z|zip|tar|tgz)\.(?!py$|ipynb$)\w+$                  # one part of an archive, or an unfinished download
+    | (\.py|\.ipynb|(^|/)[^./]+)\.(gz|bz2|xz|zst|lz|z)$      # but not compressed data, such as rides.csv.gz
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Code(Struct, frozen=True):
+    """A script's `data` or a notebook's `cells`, and the `text` of either."""
+
+    data: bytes = b""
+    cells: dict[str, str] | None = None
+    text: str = ""
+    # Why the student's file holds nothing that could be run.
+    fault: str = ""
+
+
+def is_code(name: str) -> bool:
+    """Whether the name is a script's or a notebook's."""
+    return name.lower().endswith((".py", ".ipynb"))
+
+
+def is_named_for(suite: Suite, name: str) -> bool:
+    """Whether the problem's id is a word in a file's name."""
+    return bool(re.search(rf"(?<![a-z\d]){re.escape(suite.id)}(?![a-z\d])", name, re.IGNORECASE))
+
+
+class Work:
+    """`unopened` says of each thing that we could not look into why that was."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.files: Listing = {}
+        self.code: dict[str, Code] = {}
+        self.unopened: dict[str, str] = {}
+        self.is_folder = not entry.lone
+        self._archive_room = self._code_room = MAX_TOTAL_BYTES
+        self._add(entry.files, "", 0)
+        for name, file in self.files.items():
+            is_named = entry.named and name in entry.files and not is_archive(name)
+            if name not in self.unopened and (is_code(name) or is_named):
+                self._read(name, file)
+
+    def _add(self, listing: Listing, folder: str, depth: int) -> None:
+        taken = {name.rpartition("/")[0] for name in listing}
+        for short, file in listing.items():
+            name = folder + short
+            if name.endswith(("/", *_KIT_FILES)):
+                continue
+            if file.problem:
+                self.unopened[name] = file.problem
+            elif _OTHER_ARCHIVE.search(name) and not is_archive(name):
+                self.unopened[name] = "cannot be opened: only zip and tar archives are"
+            elif is_archive(name) and (inner := self._opened(name, file, depth)):
+                # hw.zip is the folder hw, unless there is one already.
+                stem = archive_stem(short)
+                is_taken = stem in listing or any(f"{other}/".startswith(f"{stem}/") for other in taken)
+                taken.add(stem)
+                self._add(inner, f"{name}/" if is_taken else f"{folder}{stem}/", depth + 1)
+                if any(map(is_code, inner)):
+                    continue
+            self.files[name] = file
+
+    def _opened(self, name: str, file: File, depth: int) -> Listing:
+        """An archive's files, or none if it holds only data, which the student's code may open for itself."""
+        self._archive_room -= min(file.size, MAX_ARCHIVE_BYTES)
+        if depth >= MAX_ARCHIVE_DEPTH:
+            self.unopened[name] = f"is inside {MAX_ARCHIVE_DEPTH} other archives, which is the limit"
+        elif file.size > MAX_ARCHIVE_BYTES:
+            self.unopened[name] = f"is larger than {MAX_ARCHIVE_BYTES:,} bytes, which is the limit"
+        elif self._archive_room < 0:
+            self.unopened[name] = f"is past the limit of {MAX_TOTAL_BYTES:,} bytes of archives"
+        else:
+            try:
+                inner = list_archive(io.BytesIO(file.read()), name, file.origin)
+            except (GradeError, OSError) as error:
+                self.unopened[name] = f"is refused: {getattr(error, 'strerror', None) or error}"
+                return {}
+            self._archive_room -= 1000 * len(inner)  # listing a file takes about this much memory
+            if any(is_code(p) or is_archive(p) or _OTHER_ARCHIVE.search(p) or f.problem for p, f in inner.items()):
+                self.is_folder = True
+                return inner
+        return {}
+
+    def _read(self, name: str, file: File) -> None:
+        if file.size > MAX_NOTEBOOK_BYTES:
+            self.unopened[name] = f"is larger than {MAX_NOTEBOOK_BYTES:,} bytes, which is the limit"
+            return
+        self._code_room -= file.size
+        if self._code_room < 0 or len(self.code) >= MAX_CODE_FILES:
+            self.unopened[name] = f"is past the limit of {MAX_CODE_FILES:,} files or {MAX_TOTAL_BYTES:,} bytes of code"
+            return
+        try:
+            data = file.read()
+            cells = read_code(name, data)
+        except OSError as error:
+            self.unopened[name] = f"cannot be read: {error.strerror}"
+        except Unreadable as error:
+            self.code[name] = Code(fault=str(error))
+        else:
+            if cells is None:
+                self.code[name] = Code(data, None, data.decode("utf-8-sig", "replace").replace("\r", "\n"))
+            else:
+                self.code[name] = Code(b"", cells, "\n".join(cells.values()))

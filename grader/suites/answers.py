@@ -1,0 +1,94 @@
+"""One input to one Test: is it valid, what is its answer, and how large is it?"""
+
+from typing import Any
+
+from grader.inputs.sizes import Outside
+from grader.inputs.traits import answer_traits
+from grader.records.suite import Test, Trait
+from grader.reference.reference import Reference
+from grader.reference.solutions import other_solutions
+from grader.spec import model
+from grader.suites import stability
+from grader.suites.rounding_error import Band, widened
+from grader.values import compare, pack_answer, unpack
+from grader.values.arrays import unpack_arguments
+
+OUTSIDE = "outside the declared inputs"
+UNSTABLE = "numerically unstable"
+IMPRECISE = "lost in the reference's rounding error"
+_CHANGE_IT = "; right programs could disagree on it. Change it, or add `exact: true` if it is an exact boundary"
+
+
+class Dropped(Exception):
+    """An input is not fit to judge anyone by. The message says why."""
+
+    def __init__(self, reason: str, advice: str = "") -> None:
+        super().__init__(reason)
+        self.advice = advice
+
+
+def make_test(
+    reference: Reference, arguments: bytes, sizes: dict[str, int], answer: Any, case: model.NamedCase | None = None
+) -> Test:
+    """Raises Dropped if right programs could disagree on the input."""
+    if stability.overflows(reference, arguments):
+        raise Dropped("too large for NumPy's integers")
+    band = compare.bounds([answer], reference.problem.decimals)
+    if not (case and case.exact):
+        try:
+            band = stability.band(reference, arguments, answer)
+        except compare.Unstable:
+            if not reference.checker:  # which would judge the other answers
+                raise Dropped(UNSTABLE, _CHANGE_IT) from None
+        band = _allowing_rounding_error(reference, arguments, answer, band, case)
+    weight = reference.signature.weigh(unpack_arguments(arguments))
+    return Test(arguments, pack_answer(answer), pack_answer(band), sizes, *weight)
+
+
+def _allowing_rounding_error(
+    reference: Reference, arguments: bytes, answer: Any, band: Band, case: model.NamedCase | None
+) -> Band:
+    """The band with room for the rounding error of the reference and of the spec's other solutions."""
+    is_settled = case is not None and not isinstance(case.answer, model.NoAnswer)
+    try:
+        band = widened(reference, reference.jittered, arguments, answer, band)
+    except compare.Unstable:
+        if not is_settled and not reference.checker:
+            raise Dropped(IMPRECISE, _CHANGE_IT) from None
+    for other in other_solutions(reference):
+        with reference.watched(arguments):
+            got = reference.run(other.plain, unpack_arguments(arguments))
+        reason = f"a matter of rounding error in {other.name}"
+        try:
+            wider = widened(reference, other.jittered, arguments, got, band)
+        except compare.Unstable:
+            if case:  # `grade check` says so if the solution fails it
+                continue
+            raise Dropped(reason) from None
+        if not case and compare.accepts(got, *wider) and not compare.accepts(got, *band):
+            raise Dropped(reason)
+        band = wider
+    return band
+
+
+def valid_sizes(reference: Reference, values: list[Any], arguments: bytes) -> dict[str, int]:
+    try:
+        sizes = reference.signature.check(values)
+    except Outside:
+        raise Dropped(OUTSIDE) from None
+    if not reference.admits(arguments):
+        raise Dropped("refused by the precondition")
+    return sizes
+
+
+def generated_answer(reference: Reference, arguments: bytes) -> Any:
+    with reference.watched(arguments):
+        answer = reference.answer(arguments, may_raise=reference.problem.raises)
+    if not stability.is_finite(reference, answer):
+        raise Dropped("answer not finite")
+    return answer
+
+
+def traits_of(reference: Reference, test: Test) -> list[Trait]:
+    of_answer = answer_traits(unpack(test.expected), has_several_outputs=len(reference.problem.outputs) > 1)
+    return [*reference.signature.traits(unpack_arguments(test.arguments), test.sizes), *of_answer]

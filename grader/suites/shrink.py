@@ -1,0 +1,84 @@
+"""Shrinks a failing input within a fixed budget, keeping it valid and stable."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from grader.errors import GradeError
+from grader.inputs.profiles import Profile
+from grader.records.suite import Test
+from grader.reference.reference import Reference
+from grader.suites.answers import Dropped, generated_answer, make_test, valid_sizes
+from grader.suites.reals import as_real
+from grader.values import compare, pack_arguments, unpack
+from grader.values.arrays import unpack_arguments
+
+# In calls on a small input; a larger one counts for more. The clock only stops very slow code.
+BUDGET = 150
+SECONDS = 5
+
+
+class Spent(BaseException):
+    """The budget has run out. Not an Exception, so that Hypothesis lets it through."""
+
+
+class Shrinker:
+    def __init__(self, reference: Reference, test: Test, ask: Callable[[bytes], bytes]) -> None:
+        """`ask` gives the student's packed answer to packed arguments, or nothing once it cannot."""
+        self.reference, self.best, self.ask = reference, test, ask
+        self.budget: float = BUDGET
+        self.deadline = time.monotonic() + SECONDS
+        self.tried: set[bytes] = set()
+
+    def run(self) -> Test:
+        with suppress(Spent):
+            self._cut_down()
+            if self.reference.signature.hooks and not self.best.by_hand:
+                self._search()
+        return self.best
+
+    def _cut_down(self) -> None:
+        while not self.best.by_hand:
+            candidates = self.reference.signature.simpler(unpack_arguments(self.best.arguments), self.best.sizes)
+            if not any(self._fails(values, only_if_simpler=True) for values in candidates):
+                return
+
+    def _search(self) -> None:
+        """Only Hypothesis can shrink what an instructor's strategy drew and keep it valid."""
+        from grader.inputs.randomness import Randomness
+
+        reference, randomness = self.reference, Randomness("shrinking")
+        self.budget += 2 * BUDGET
+        randomness.smallest(
+            lambda: reference.signature.draw(reference.drawing(randomness, Profile.TINY)),
+            lambda values: self._fails(values, only_if_simpler=False),
+            tries=BUDGET,
+        )
+        self._cut_down()
+
+    def _fails(self, values: list[Any], *, only_if_simpler: bool) -> bool:
+        reference, best = self.reference, self.best
+        arguments = pack_arguments(values)
+        if arguments in self.tried or reference.is_hidden(values):
+            return False
+        _, effort = weight = reference.signature.weigh(values)
+        if only_if_simpler:
+            self.tried.add(arguments)
+            if weight >= (best.bulk, best.effort):
+                return False
+        try:
+            sizes = valid_sizes(reference, values, arguments)
+            self.budget -= 1 + min(effort / 200, 5)
+            if self.budget < 0 or time.monotonic() > self.deadline or not (reply := self.ask(arguments)):
+                raise Spent
+            got, answer = unpack(reply), generated_answer(reference, arguments)
+            if compare.agrees(got, as_real(answer), reference.problem.decimals):
+                return False
+            test = make_test(reference, arguments, sizes, answer)
+        except (Dropped, GradeError):
+            return False
+        if compare.accepts(got, *unpack(test.band)) or reference.approves(arguments, got, answer):
+            return False
+        self.best = min(best, test, key=lambda each: each.simplicity)
+        return True

@@ -1,0 +1,53 @@
+"""Starts a module of ours in a fresh interpreter that has none of the user's environment."""
+
+import os
+import site
+import subprocess
+import sys
+from functools import cache
+from importlib.machinery import PathFinder
+from typing import Any
+
+PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+
+# What an interpreter or its linear algebra may need in order to start at all.
+_KEPT = ("LD_LIBRARY_PATH", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+_FIXED = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",
+    "MPLBACKEND": "Agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+}
+# Our package's parent is on the path for one import only: in an editable install it is the course folder.
+_BOOT = """import sys
+_, module, home, *libraries = sys.argv
+sys.path[:] = [home]; import grader; sys.path[:] = libraries; del sys.argv[1:]
+import site; site.setquit(); site.sethelper()
+__import__(module, fromlist=["main"]).main()"""
+
+
+@cache
+def libraries() -> list[str]:
+    """The folders of the standard library and installed packages; never one that a .pth file added."""
+    standard = os.path.dirname(os.__file__)
+    homes = {standard, *site.getsitepackages(), site.getusersitepackages()}
+    for package in ("numpy", "msgspec", "yaml", "hypothesis"):
+        if (found := PathFinder.find_spec(package)) and found.origin:
+            homes.add(os.path.dirname(os.path.dirname(found.origin)))
+    extensions = ("lib-dynload", "DLLs")
+    chosen = [entry for entry in sys.path if entry in homes or os.path.basename(entry) in extensions]
+    return list(dict.fromkeys(os.path.realpath(entry) for entry in chosen if os.path.isdir(entry)))
+
+
+def launch(module: str, *, environment: dict[str, str] | None = None, **streams: Any) -> subprocess.Popen[bytes]:
+    kept = {name: os.environ[name] for name in _KEPT if name in os.environ}
+    flags = "-SsB" if sys.dont_write_bytecode else "-Ss"
+    return subprocess.Popen(
+        [sys.executable, flags, "-c", _BOOT, module, os.path.dirname(PACKAGE), *libraries()],
+        env=kept | _FIXED | (environment or {}),
+        start_new_session=True,  # Ctrl-C is for us alone; we then stop our helpers in good order
+        **streams,
+    )
