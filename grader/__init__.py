@@ -10,10 +10,10 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["GradeError", "Result", "grade"]
 
-_HOMES = {"grade": "api", "GradeError": "errors", "Result": "result"}
+_MODULES = {"grade": "api", "GradeError": "errors", "Result": "records.result"}
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'grader' has no attribute {name!r}")
-    return getattr(__import__(f"grader.{_HOMES[name]}", fromlist=[name]), name)
+    return getattr(__import__(f"grader.{_MODULES[name]}", fromlist=[name]), name)

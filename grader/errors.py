@@ -1,3 +1,5 @@
+"""Errors that are for the user to read, and help with their words."""
+
 import os
 from collections.abc import Iterable
 
@@ -6,7 +8,15 @@ class GradeError(Exception):
     """Something could not be graded, through no fault of a student's. The message is for the user."""
 
 
+class LocatedError(GradeError):
+    """One whose message begins with the instructor's file and line."""
+
+    def __init__(self, place: object, message: str) -> None:
+        super().__init__(f"{place}: {message}")
+
+
 def nearest(name: str, known: Iterable[str], *, likeness: float = 0.66) -> str | None:
+    """The known name that is most like this one, if any is like it at all."""
     import difflib
 
     return next(iter(difflib.get_close_matches(name, list(known), n=1, cutoff=likeness)), None)
@@ -21,6 +31,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 def in_words(error: Exception) -> str:
+    """What to tell the user of any exception."""
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     if isinstance(error, GradeError | OSError):

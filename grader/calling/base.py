@@ -1,20 +1,42 @@
-"""How a solution is called. The reference and a student's code are called the same way."""
-
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
-from grader.records.suite import Driver
+from grader.records.suite import Instructions
 from grader.values import Raises
 
 
-def caller(driver: Driver | None) -> Callable[[list[Any]], Callable[..., Any]]:
-    """Turns a solution's functions into what is called: the function itself, or the driver given them first."""
-    if not driver:
-        return lambda functions: functions[0]
-    namespace: dict[str, Any] = {"__name__": "driver"}
-    exec(compile(driver.source, "<driver>", "exec", dont_inherit=True), namespace)
-    return lambda functions: partial(namespace[driver.name], *functions)
+class WayOfCalling:
+    """`objects` are what a module has under the problem's names, in order."""
+
+    def __init__(self, instructions: Instructions) -> None:
+        self.instructions = instructions
+
+    @staticmethod
+    def applies_to(instructions: Instructions) -> bool:
+        raise NotImplementedError
+
+    def set_up(self) -> str:
+        """The instructor's code that a call needs. Students are shown it."""
+        return ""
+
+    def run_set_up(self) -> dict[str, Any]:
+        """What that code defines."""
+        helpers: dict[str, Any] = {"__name__": "driver"}
+        if source := self.set_up():
+            exec(compile(source, "<driver>", "exec", dont_inherit=True), helpers)
+        return helpers
+
+    def objection(self, objects: list[Any]) -> str | None:
+        """Why they cannot be called in this way, if that is plain without trying."""
+        return None
+
+    def entry(self, objects: list[Any], helpers: dict[str, Any]) -> Callable[..., Any]:
+        """What to call with an input's arguments, to get its answer."""
+        raise NotImplementedError
+
+    def call_text(self, arguments: list[str]) -> str:
+        """The same call as Python."""
+        raise NotImplementedError
 
 
 def as_answer(error: BaseException) -> Raises:

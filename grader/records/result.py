@@ -12,6 +12,22 @@ FORMAT = 1
 Status = Literal["passed", "failed", "missing", "not_graded"]
 # Who issued a student's id. A quiz runs the name and the id together, so its digits may begin with the name's last.
 IdSystem = Literal["", "canvas", "canvas_quiz", "moodle", "institution", "email"]
+FailureKind = Literal[
+    "wrong_value", "wrong_shape", "refused_by_checker", "did_not_raise", "prints", "raises", "too_large", "stopped"
+]
+
+
+class Failure(Struct, frozen=True):
+    """Why a call failed: its kind, a few words for a table, and the whole reason."""
+
+    kind: FailureKind
+    summary: str
+    reason: str
+
+    @classmethod
+    def of(cls, kind: FailureKind, summary: str, detail: str = "") -> "Failure":
+        """One whose reason is the summary followed by the detail."""
+        return cls(kind, summary, summary + detail)
 
 
 class Location(Struct, frozen=True):
@@ -36,6 +52,8 @@ class CaseResult(Struct, frozen=True):
     score: float
     max_score: float
     reason: str
+    failure: FailureKind | None = None
+    summary: str = ""
 
     @property
     def ok(self) -> bool:
@@ -64,6 +82,8 @@ class Counterexample(Struct, frozen=True):
     printed: str
     # True if the same call passes when it is the first.
     depends_on_earlier_calls: bool
+    failure: FailureKind
+    summary: str
 
 
 class Result(Struct, frozen=True, kw_only=True):

@@ -5,7 +5,7 @@ needs a new FORMAT and a migration in `loads`.
 """
 
 import hashlib
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct, field
@@ -49,12 +49,14 @@ class Test(Struct, frozen=True, array_like=True):
     expected: bytes
     band: bytes
     sizes: dict[str, int]
-    # How many numbers or characters the input has; and its digits and steps, as the work of doing it by hand.
+    # How many numbers or characters the input has.
     bulk: int
+    # Its digits and steps, as a measure of the work of doing it by hand.
     effort: int
 
     @property
     def by_hand(self) -> bool:
+        """Whether a student could work it out on paper."""
         return self.bulk <= 12 and self.effort <= 26
 
     @property
@@ -87,6 +89,10 @@ class Mistake(Struct, frozen=True):
     bands: dict[int, bytes]
 
 
+def are_several(outputs: list[str]) -> bool:
+    return len(outputs) > 1
+
+
 class Suite(Struct, frozen=True):
     id: str
     title: str
@@ -113,6 +119,19 @@ class Suite(Struct, frozen=True):
     def visible(self) -> list[Test]:
         """The tests whose values a student may be shown."""
         return [case.test for case in self.public] + self.generated
+
+    @property
+    def all_tests(self) -> list[Test]:
+        return self.visible + [case.test for case in self.hidden]
+
+    @property
+    def has_several_outputs(self) -> bool:
+        """Then an answer is a list with an item for each output."""
+        return are_several(self.outputs)
+
+    def output_at(self, place: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The start of a place in an answer, as far as says which output it is in."""
+        return place[:1] if self.has_several_outputs else ()
 
     @property
     def max_score(self) -> float:

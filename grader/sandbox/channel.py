@@ -6,6 +6,7 @@ import time
 
 from msgspec import MsgspecError, msgpack
 
+from grader.records.places import Spot
 from grader.records.suite import Instructions
 from grader.sandbox import messages, signals
 from grader.sandbox.control import Ended
@@ -132,7 +133,7 @@ class Channel:
         while not self._hung_up and time.monotonic() < deadline and len(self._buffer) < self.largest:
             self._read(TICK)
 
-    def _stack(self, seconds: float) -> list[messages.Spot]:
+    def _stack(self, seconds: float) -> list[Spot]:
         self._read_to_end(seconds)
         text = self._buffer[-100_000:].decode("latin-1").rpartition("most recent call first")[2]
         home = self.worker.scratch + os.sep

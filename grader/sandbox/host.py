@@ -7,7 +7,7 @@ import errno
 import os
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from grader.errors import GradeError
 from grader.sandbox import signals
@@ -65,26 +65,10 @@ class Worker(ABC):
 
 
 class Host:
-    """Runs one worker at a time. `Host(confined=...)` gives the kind that suits."""
+    """Runs one worker at a time."""
 
-    def __new__(cls, *, confined: bool) -> "Host":
-        if confined:
-            from grader.sandbox.hosts.forking import ForkingHost
-
-            return object.__new__(ForkingHost)
-        from grader.sandbox.hosts.unconfined import UnconfinedHost
-
-        return object.__new__(UnconfinedHost)
-
-    def __init__(self, *, confined: bool) -> None:
-        self.confined = confined
-        chosen = os.environ.get("TMPDIR", "")
-        # The folder in which scratch folders are made.
-        self.temporary = os.path.realpath(chosen if os.path.isdir(chosen) else _usual_temporary_folder())
-
-    def new_home(self) -> str:
-        """A path for the folder that will hold the scratch folders."""
-        return os.path.join(self.temporary, f"grade-{os.urandom(8).hex()}")
+    # Whether its workers are kept from files, processes and the network.
+    confined: ClassVar[bool]
 
     def warm_up(self) -> None:
         """Starts whatever is slow to start, without waiting for it."""
@@ -95,11 +79,3 @@ class Host:
 
     def close(self) -> None:
         """Leaves no process or folder. The host can be used again."""
-
-
-def _usual_temporary_folder() -> str:
-    if os.name == "posix" and os.access("/tmp", os.W_OK):
-        return "/tmp"
-    import tempfile  # slow to import
-
-    return tempfile.gettempdir()

@@ -1,18 +1,16 @@
 """What a worker is sent, and what it may say. Once student code has run, all that it says is untrusted."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from grader.records.places import ShortText, Skipped, Spot
+from grader.records.submission import Submission
 from grader.records.suite import Instructions
 
-MAX_TEXT = 2000
 MAX_FRAMES = 8
 # Unpacking an input of more bytes than this, or packing where an answer may have more values, is timed apart.
 LARGE = 100_000
-ShortText = Annotated[str, Meta(max_length=2 * MAX_TEXT)]
-# A file's name as the worker knows it, and a line.
-Spot = tuple[ShortText, Annotated[int, Meta(ge=0, le=10**8)]]
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
@@ -21,10 +19,7 @@ class Message(Struct, frozen=True, tag=True, array_like=True):
 
 class Job(Message, frozen=True):
     instructions: Instructions
-    main: str
-    # A notebook's code cells by name, or nothing for a .py file.
-    cells: dict[str, str] | None
-    files: dict[str, bytes]
+    submission: Submission
     # Top-level statements that stopped an earlier worker, by index. -1 is the early import of libraries.
     skip: list[int]
 
@@ -55,12 +50,6 @@ class Step(Message, frozen=True):
     spot: Spot
 
 
-class Skipped(Message, frozen=True):
-    reason: ShortText
-    extent: Literal["statement", "block", "cell"]
-    spot: Spot
-
-
 class Ready(Message, frozen=True):
     spot: Spot | None
 
@@ -87,6 +76,8 @@ class Raised(Message, frozen=True):
     printed: ShortText
     # The failed top-level line that should have defined a missing name.
     cause: Spot | None
+    # The module or file that it could not find, if that is why.
+    lacks: ShortText | None = None
     errno: int | None = None
     overhead: Annotated[float, Meta(ge=0)] = 0
 

@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from msgspec.structs import replace
+
+from grader.records.places import Skipped, Spot
+from grader.records.submission import Submission
 from grader.records.suite import Instructions
 from grader.sandbox import messages
 from grader.sandbox.channel import Channel
@@ -10,9 +14,9 @@ from grader.sandbox.control import Spawn
 from grader.sandbox.evidence import Evidence, short_of
 from grader.sandbox.host import Host, HostFault, unavailable
 from grader.sandbox.limits import LATER_SHARE, MAX_CRASHES, MAX_OVERRUNS
-from grader.sandbox.messages import Oversized, Raised, Rejected, Returned, Skipped, Spot
+from grader.sandbox.messages import Oversized, Raised, Rejected, Returned
 from grader.sandbox.stops import StopKind, Stopped
-from grader.submissions.submission import Submission
+from grader.system.folders import temporary_folder
 
 MAX_SKIPS = 8
 MAX_NOTES = 50
@@ -21,6 +25,7 @@ SET_UP_SECONDS = 30
 # Inputs are sent about so many bytes at a time, so that a worker never holds a whole large suite.
 BATCH_BYTES = 2**19
 
+# How a call can end.
 CallEnding = Returned | Raised | Oversized | Stopped
 NOT_RUN = Stopped(StopKind.TOO_MANY_STOPS)
 
@@ -44,7 +49,7 @@ class Runner:
 
     def __init__(self, host: Host, request: Spawn, submission: Submission, instructions: Instructions) -> None:
         self.host, self.request, self.submission, self.instructions = host, request, submission, instructions
-        self.evidence = Evidence(host.temporary, request.memory_mb)
+        self.evidence = Evidence(temporary_folder(), request.memory_mb)
         # From the first worker to load, which had seen no input.
         self.notes: list[Skipped] = []
         self.definition: Spot | None = None
@@ -92,9 +97,7 @@ class Runner:
         """How loading ended, the last top-level statement that was begun, and those that failed."""
         submission = self.submission
         channel = self._channel = Channel(self.host.spawn(self.request), self.instructions)
-        channel.send(
-            messages.Job(self.instructions, submission.main, submission.cells, submission.files, list(self._skipped))
-        )
+        channel.send(messages.Job(self.instructions, replace(submission, origins=[]), list(self._skipped)))
         step, notes, seconds = messages.Step(-1, (submission.main, 0)), list[Skipped](), float(SET_UP_SECONDS)
         if rejected := self._await_parsing(channel):
             return rejected, step, notes

@@ -33,7 +33,7 @@ def main() -> None:
     try:
         os.mkdir(home)
         os.chmod(home, 0o711)
-        server = Server(control, home)
+        server = ForkServer(control, home)
         server.serve()
     except OSError as error:
         with suppress(OSError):
@@ -47,7 +47,7 @@ def _in_ascii(error: OSError) -> str:
     return ascii(str(error))[1:-1]
 
 
-class Server:
+class ForkServer:
     def __init__(self, control: socket.socket, home: str) -> None:
         self.control, self.scratch = control, os.path.join(home, "work")
         self.confinement = Confinement(home, self.scratch)

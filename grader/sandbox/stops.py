@@ -4,8 +4,8 @@ from enum import Enum
 
 from msgspec import Struct
 
+from grader.records.places import Spot
 from grader.sandbox import limits, signals
-from grader.sandbox.messages import Spot
 
 
 class StopKind(Enum):

@@ -6,7 +6,8 @@ from importlib.util import decode_source
 
 from msgspec import Struct
 
-from grader.sandbox.messages import Job, Skipped, Spot
+from grader.records.places import Skipped, Spot
+from grader.records.submission import Submission
 
 MAX_REPAIRS = 500
 # What the parser calls a student's file in its warnings.
@@ -36,9 +37,9 @@ class Program(Struct):
     written: dict[str, bytes] = {}
 
 
-def parse(job: Job) -> Program:
-    """The job's main file. Raises Unparsable for a script that Python would refuse."""
-    return parse_file(job.main, job.files[job.main], job.cells, repairs=MAX_REPAIRS)
+def parse(submission: Submission) -> Program:
+    """Its main file. Raises Unparsable for a script that Python would refuse."""
+    return parse_file(submission.main, submission.files[submission.main], submission.cells, repairs=MAX_REPAIRS)
 
 
 def parse_file(main: str, data: bytes, cells: dict[str, str] | None, *, repairs: int) -> Program:

@@ -5,13 +5,13 @@ structure. A float is right if it lies between them; everything else must be equ
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import le
 from typing import Any
 
 from msgspec import Struct
 
-from grader.values import Opaque, Raises, is_number
+from grader.values import Opaque, Raises, is_number, leaves
 
 # Beyond half a unit in the last decimal: a thousandth of a unit and 256 ulps, for the order of additions.
 SLACK_UNITS = 0.501
@@ -20,6 +20,7 @@ SLACK_RELATIVE = 256 * 2.0**-52
 NOISE_UNITS = 0.01
 NOISE_RELATIVE = 1e-11
 
+# The indices and keys that lead to a part of an answer.
 Place = tuple[Any, ...]
 
 
@@ -74,6 +75,7 @@ class Difference(Struct, frozen=True):
 
 
 def differences(got: Any, low: Any, high: Any, place: Place = ()) -> Iterator[Difference]:
+    """Each place at which an answer is outside a band."""
     kind = type(low)
     if kind is list:
         if type(got) is not list or len(got) != len(low):
@@ -105,7 +107,29 @@ def _all_between(got: list[Any], low: list[Any], high: list[Any]) -> bool:
 
 
 def accepts(got: Any, low: Any, high: Any) -> bool:
+    """Whether an answer is within a band."""
     return next(differences(got, low, high), None) is None
+
+
+def is_right(got: Any, band: Sequence[Any], checker: Callable[[Any], bool] | None) -> bool:
+    """The whole rule: an answer is right if it is within the band, or else if the problem's checker approves it."""
+    if accepts(got, *band):
+        return True
+    if checker is None or isinstance(got, Raises) or isinstance(band[0], Raises):
+        return False
+    # NaN slips through `abs(a - b) > tolerance`, the way that checkers are usually written.
+    return (not _has_nan(got) or _has_nan(band[0])) and checker(got)
+
+
+def _has_nan(value: Any) -> bool:
+    return any(leaf != leaf for leaf in leaves(value))
+
+
+def at(value: Any, place: Place) -> Any:
+    """The part of a nested value that a place leads to."""
+    for step in place:
+        value = value[step]
+    return value
 
 
 def agrees(got: Any, expected: Any, decimals: int) -> bool:

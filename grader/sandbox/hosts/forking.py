@@ -20,19 +20,20 @@ if TYPE_CHECKING:
 
 
 class ForkingHost(Host):
+    confined = True
     _server: "_Server | None" = None
 
     def warm_up(self) -> None:
         if sys.platform == "linux" and not self._server:
             with suppress(OSError):  # `spawn` tries again, and reports it
-                self._server = _Server(self.new_home())
+                self._server = _Server(folders.unused_temporary_path())
 
     def spawn(self, request: "Spawn") -> Worker:
         from grader.sandbox.control import Spawned
 
         if sys.platform != "linux":
             raise unavailable("the sandbox needs Linux")
-        self._server = self._server or _Server(self.new_home())
+        self._server = self._server or _Server(folders.unused_temporary_path())
         ours, theirs = socket.socketpair()
         with theirs:
             try:

@@ -7,17 +7,9 @@ import os
 import signal
 import sys
 import time
-from contextlib import suppress
 
 from grader.system import folders
-
-
-def kill_with_children(pid: int) -> None:
-    with suppress(OSError):
-        if hasattr(os, "killpg"):
-            os.killpg(pid, signal.SIGKILL)
-        else:
-            os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+from grader.system.processes import kill_with_children
 
 
 def main() -> None:

@@ -9,19 +9,20 @@ from threading import Thread
 
 from grader.sandbox.control import Ended, Spawn
 from grader.sandbox.host import Host, HostFault, Worker
-from grader.sandbox.hosts.janitor import kill_with_children
 from grader.sandbox.meter import Meter
 from grader.system import folders
 from grader.system.launch import launch
+from grader.system.processes import kill_with_children
 
 
 class UnconfinedHost(Host):
+    confined = False
     _janitor: subprocess.Popen[bytes] | None = None
 
     def spawn(self, request: Spawn) -> Worker:
         if self._janitor is None or self._janitor.poll() is not None:
             self.close()
-            self._home, nowhere = self.new_home(), subprocess.DEVNULL
+            self._home, nowhere = folders.unused_temporary_path(), subprocess.DEVNULL
             self._janitor = launch(
                 "grader.sandbox.hosts.janitor",
                 environment={"GRADE_HOME": self._home},
@@ -100,8 +101,7 @@ class _PipedWorker(Worker):
 
     def stop(self) -> Ended:
         self.stopped = True
-        if hasattr(os, "killpg"):
-            kill_with_children(self.pid)
+        kill_with_children(self.pid)
         self.process.kill()
         status = self.process.wait()
         self.host.tell_janitor(0)

@@ -14,4 +14,6 @@ def rejection(job: Job, program: Program) -> Rejected | None:
             return Rejected("the file has no code in it")
         if is_starter(statements, job.instructions):
             return Rejected("this is still the starter; write your solution in it")
-    return forbidden_use(job, program) if job.instructions.forbid else None
+    if job.instructions.forbid and (use := forbidden_use(job.submission, job.instructions, program)):
+        return Rejected(*use)
+    return None

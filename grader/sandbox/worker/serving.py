@@ -14,12 +14,14 @@ from typing import IO, Any
 import numpy
 from msgspec import msgpack
 
-from grader.calling.base import as_answer, caller
+from grader.calling import way_of_calling
+from grader.calling.base import as_answer
 from grader.sandbox import messages, signals
 from grader.sandbox.host import SHORTAGE_ERRORS
 from grader.sandbox.worker import rules
 from grader.sandbox.worker.capture import Capture
 from grader.sandbox.worker.loader import Loader
+from grader.sandbox.worker.lookup import find_functions, place_of
 from grader.source import parsing
 from grader.system.framing import frame, read_frame
 from grader.values import TooBig, clean, pack_answer
@@ -52,7 +54,7 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
     """The current folder is the scratch folder."""
     write = os.write
 
-    def send(message: messages.Message) -> None:
+    def send(message: messages.WorkerMessage) -> None:
         data = frame(_encode(message))
         while data:
             data = data[write(replies, data) :]
@@ -63,22 +65,23 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
         faulthandler.register(signals.SHOW_STACK, replies, chain=True)
     job = _decode_job(read_frame(requests))
     try:
-        program = parsing.parse(job)
+        program = parsing.parse(job.submission)
     except parsing.Unparsable as error:
         return send(messages.Rejected(clean(error.reason[:300]), error.spot))
     if rejected := rules.rejection(job, program):
         return send(rejected)
     # All that could fail through our fault or the instructor's comes before Parsed, where it costs no marks.
-    loader, call_with = Loader(job, program, send), caller(job.instructions.driver)
+    loader, way = Loader(job, program, send), way_of_calling(job.instructions)
+    helpers = way.run_set_up()
     loader.write_files()
     send(messages.Parsed())
     loader.run()
-    functions = loader.functions()
+    functions = find_functions(loader, way)
     if isinstance(functions, messages.Rejected):
         return send(functions)
-    function = call_with(functions)
+    function = way.entry(functions, helpers)
     output.take()
-    send(messages.Ready(loader.place_of(job.instructions.functions[0])))
+    send(messages.Ready(place_of(program, job.instructions.functions[0])))
     calls = _Calls(function, loader, output, send)
     while request := read_frame(requests):
         for arguments in _decode_calls(request).inputs:
@@ -90,13 +93,17 @@ class _Calls:
     """Calls the student's function, keeping our own work apart from its time."""
 
     def __init__(
-        self, function: Callable[..., Any], loader: Loader, output: Capture, send: Callable[[messages.Message], None]
+        self,
+        function: Callable[..., Any],
+        loader: Loader,
+        output: Capture,
+        send: Callable[[messages.WorkerMessage], None],
     ) -> None:
         self.function, self.loader, self.output, self.send = function, loader, output, send
         self.max_values = loader.job.instructions.max_values
         self.replied_at = process_time()
 
-    def make(self, packed: bytes) -> messages.Message:
+    def make(self, packed: bytes) -> messages.WorkerMessage:
         loader, arguments = self.loader, unpack_arguments(packed)
         if len(packed) > messages.LARGE:
             self.send(messages.Unpacked())
@@ -117,9 +124,11 @@ class _Calls:
         except BaseException as error:
             self.replied_at = process_time()
             kinds = tuple(clean(kind[:100]) for kind in as_answer(error).kinds[: messages.MAX_FRAMES * 2])
-            text, frames, cause = loader.message(error), loader.frames(error), loader.cause(error)
+            text, frames, cause = loader.exceptions.message(error), loader.exceptions.frames(error), loader.cause(error)
             number = error.errno if type(error) is OSError and error.errno in SHORTAGE_ERRORS else None
-            return messages.Raised(kinds, text, frames, self.output.take(), cause, number, overhead)
+            return messages.Raised(
+                kinds, text, frames, self.output.take(), cause, loader.exceptions.lacks(error), number, overhead
+            )
 
 
 def main() -> None:

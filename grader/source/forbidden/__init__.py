@@ -1,6 +1,8 @@
 """Finds forbidden modules, functions and methods in the code that a student's function uses, before it runs."""
 
-from grader.sandbox.messages import Job, Rejected
+from grader.records.places import Spot
+from grader.records.submission import Submission
+from grader.records.suite import Instructions
 from grader.source.forbidden.uses import Uses
 from grader.source.parsing import Program
 
@@ -8,11 +10,11 @@ from grader.source.parsing import Program
 _DISGUISES = ("eval", "exec", "__import__", "__builtins__", "importlib", "sys.modules")
 
 
-def forbidden_use(job: Job, program: Program) -> Rejected | None:
-    """The first use that breaks one of the problem's rules."""
-    for dotted, spot in Uses(job, program).all():
-        if reason := _broken_rule(dotted, job.instructions.forbid):
-            return Rejected(reason, spot)
+def forbidden_use(submission: Submission, instructions: Instructions, program: Program) -> tuple[str, Spot] | None:
+    """What the first broken rule is, and where."""
+    for dotted, spot in Uses(submission, instructions, program).all():
+        if reason := _broken_rule(dotted, instructions.forbid):
+            return reason, spot
     return None
 
 

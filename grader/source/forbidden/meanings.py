@@ -9,7 +9,8 @@ from importlib import import_module
 
 from msgspec import Struct
 
-from grader.sandbox.messages import Job
+from grader.records.submission import Submission
+from grader.records.suite import Instructions
 from grader.source import definitions
 from grader.source.forbidden.scopes import Binding, Module
 from grader.source.layout import Layout, folders_above
@@ -39,11 +40,11 @@ Meaning = NotOwn | OwnModule | OwnName
 class Meanings:
     """Follows names through imports and aliases, across all of the student's files."""
 
-    def __init__(self, job: Job, program: Program) -> None:
-        self.files, self.functions = job.files | program.written, job.instructions.functions
-        self.layout = Layout(job.main, self.files, program)
-        self.main = Module(job.main, program.statements)
-        self.modules: dict[str, Module | None] = {job.main: self.main}
+    def __init__(self, submission: Submission, instructions: Instructions, program: Program) -> None:
+        self.files, self.functions = submission.files | program.written, instructions.functions
+        self.layout = Layout(submission.main, self.files, program)
+        self.main = Module(submission.main, program.statements)
+        self.modules: dict[str, Module | None] = {submission.main: self.main}
         self._known: dict[object, list[Meaning]] = {}
 
     def of(self, module: Module, node: ast.AST) -> list[Meaning]:

@@ -4,7 +4,9 @@ import ast
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from grader.sandbox.messages import Job, Spot
+from grader.records.places import Spot
+from grader.records.submission import Submission
+from grader.records.suite import Instructions
 from grader.source import definitions
 from grader.source.forbidden.meanings import Meaning, Meanings, NotOwn, OwnName, attribute_access
 from grader.source.forbidden.methods import Methods
@@ -15,8 +17,8 @@ from grader.source.parsing import Program
 class Uses:
     """Tests, drafts, other problems' code, and imports that only those need, are never reached."""
 
-    def __init__(self, job: Job, program: Program) -> None:
-        self.instructions, self.meanings = job.instructions, Meanings(job, program)
+    def __init__(self, submission: Submission, instructions: Instructions, program: Program) -> None:
+        self.instructions, self.meanings = instructions, Meanings(submission, instructions, program)
         self._waiting: deque[tuple[Module, ast.AST]] = deque()
         self._seen: set[object] = set()
         self._attributes: set[str] = set()

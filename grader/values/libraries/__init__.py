@@ -6,20 +6,18 @@ without losing part of its meaning. Packing goes on from there. No file imports 
 
 from collections.abc import Callable
 from functools import lru_cache
+from importlib import import_module
 from typing import Any
 
 from grader.values.data import Packing
-from grader.values.libraries import numpy, pandas, scipy, standard, torch
+from grader.values.libraries import numpy, standard
 
 Simplifier = Callable[[Any, Packing], Any]
 
-# By the top-level package of a value's class, or of one of its bases.
-_BY_PACKAGE: dict[str, Simplifier] = {
-    "numpy": numpy.simplify,
-    "pandas": pandas.simplify,
-    "scipy": scipy.simplify,
-    "torch": torch.simplify,
-}
+# Each is a file here, and the top-level package of a value's class or of one of its bases.
+LIBRARIES = ("numpy", "pandas", "scipy", "torch")
+# Imported now, since a confined worker may be unable to read our own files.
+_BY_PACKAGE: dict[str, Simplifier] = {name: import_module(f"{__name__}.{name}").simplify for name in LIBRARIES}
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,5 @@
-"""One student's code for one problem, held in memory."""
+"""Tells a script from a notebook by what is in it, and both from files that are not code."""
 
-import hashlib
 import re
 
 import msgspec
@@ -25,35 +24,6 @@ _NOT_PYTHON = {
 
 class Unreadable(Exception):
     """The student's file holds no code that could be run. The message says why."""
-
-
-class Submission(Struct, frozen=True):
-    main: str
-    # The code cells of a notebook, by name; None for a .py file.
-    cells: dict[str, str] | None
-    files: dict[str, bytes]
-    is_folder: bool = False
-    # Where it was read from, which its own code must not be able to reach: classmates are there too.
-    origins: list[str] = []
-
-    @property
-    def code_size(self) -> int:
-        return len(self.files[self.main]) if self.cells is None else sum(map(len, self.cells.values()))
-
-    def hash(self) -> str:
-        """Of a lone script, the SHA-256 of the file."""
-        if self.cells is None and len(self.files) == 1:
-            return hashlib.sha256(self.files[self.main]).hexdigest()
-        return hashlib.sha256(msgspec.msgpack.encode((self.cells, sorted(self.files.items())))).hexdigest()
-
-    def line(self, name: str, number: int) -> tuple[str, str] | None:
-        """The file's true name and the line's text, if a worker's name for a file is one of the student's."""
-        cells = self.cells or {}
-        for known in (*cells, *self.files):
-            if name.replace("\\", "/") == known or name == known.encode("ascii", "backslashreplace").decode():
-                text = cells[known] if known in cells else self.files[known].decode("utf-8-sig", "replace")
-                return known, "".join(re.split(r"\r\n?|\n", text)[max(number - 1, 0) : number]).strip()[:300]
-        return None
 
 
 class _Cell(Struct):

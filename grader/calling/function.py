@@ -1,0 +1,37 @@
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from grader.calling.base import WayOfCalling
+from grader.records.suite import Instructions
+from grader.values import clean
+
+
+class Directly(WayOfCalling):
+    """One function, called with the arguments by position."""
+
+    @staticmethod
+    def applies_to(instructions: Instructions) -> bool:
+        return True
+
+    def objection(self, objects: list[Any]) -> str | None:
+        function, parameters = objects[0], self.instructions.parameters
+        # Other callables' signatures can mislead, so those are left to fail, or not, when called.
+        if not isinstance(function, FunctionType):
+            return None
+        if function.__code__.co_argcount == len(parameters) and not function.__code__.co_kwonlyargcount:
+            return None
+        import inspect  # slow to import, and the grader's own process never gets this far
+
+        try:
+            inspect.signature(function, follow_wrapped=False).bind(*parameters)
+        except TypeError:
+            takes = clean(", ".join(inspect.signature(function).parameters))[:300]
+            return f"the function should be `{self.call_text(parameters)}`, but yours takes ({takes})"
+        return None
+
+    def entry(self, objects: list[Any], helpers: dict[str, Any]) -> Callable[..., Any]:
+        return objects[0]  # type: ignore[no-any-return]
+
+    def call_text(self, arguments: list[str]) -> str:
+        return f"{self.instructions.functions[0]}({', '.join(arguments)})"

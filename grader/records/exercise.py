@@ -1,0 +1,24 @@
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.records.suite import Suite
+
+
+class Exercise(Struct, frozen=True):
+    """A suite and where it came from. One from a kit has no spec, and so no oracle."""
+
+    suite: Suite
+    suite_hash: str
+    spec: Path | None
+    # The hash of each file behind it, by absolute path.
+    sources: dict[str, str]
+    # The real paths of those files, which student code must not be able to read.
+    secrets: list[str]
+    # How many inputs were left out of the suite, by reason.
+    dropped: dict[str, int] = {}
+
+    @property
+    def version(self) -> tuple[str, ...]:
+        """Changes with anything that could change a result. The reference also checks and shrinks, so it counts."""
+        return self.suite_hash, *sorted(self.sources.values())
