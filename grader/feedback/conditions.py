@@ -18,7 +18,7 @@ MAX_SHARE = 0.87
 LUCK = 1e-3
 
 
-def when(suite: Suite, failed: int, judged: int, also_failing: list[str] | None) -> str | None:
+def failing_condition(suite: Suite, failed: int, judged: int, also_failing: list[str] | None) -> str | None:
     """`failed` and `judged` are sets of visible tests, as bits; `also_failing` has a shrunk failure's traits."""
     failures, total, tries = failed.bit_count(), judged.bit_count(), len(suite.traits)
     members = {words: int.from_bytes(bits, "little") & judged for words, bits in suite.traits.items()}

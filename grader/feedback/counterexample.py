@@ -5,6 +5,7 @@ from keyword import iskeyword
 
 from msgspec import Struct
 
+from grader.calling import way_of_calling
 from grader.errors import GradeError
 from grader.feedback.explain import Explainer
 from grader.feedback.rows import rows
@@ -38,7 +39,7 @@ class FailingInputFinder:
         self.suite, self.runner, self.oracle = suite, runner, oracle
 
     def find(self, outcomes: list[Outcome]) -> FailingInput | None:
-        """`outcomes` are the visible ones, in the order in which they were run."""
+        """None if nothing fails. `outcomes` are the visible ones, in the order in which they were run."""
         failures = [outcome for outcome in outcomes if not outcome.passed and outcome.reply != NOT_RUN]
         if not failures:
             return None
@@ -94,12 +95,6 @@ class FailingInputFinder:
         return found
 
 
-def call_of(instructions: Instructions, arguments: list[str]) -> str:
-    if instructions.driver:
-        return f"{instructions.driver.name}({', '.join(instructions.functions + arguments)})"
-    return f"{instructions.functions[0]}({', '.join(arguments)})"
-
-
 def _variable(name: str, instructions: Instructions) -> str:
     """An input's name, unless Python keeps it for itself or the call needs it for something else."""
     needed = {"np", *instructions.functions, *([instructions.driver.name] if instructions.driver else [])}
@@ -111,16 +106,16 @@ def _variable(name: str, instructions: Instructions) -> str:
 
 
 def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counterexample:
-    outcome, instructions = found.outcome, suite.instructions
+    outcome, instructions, way = found.outcome, suite.instructions, way_of_calling(suite.instructions)
     arguments = dict(zip(instructions.parameters, unpack(outcome.test.arguments)))
     complete = outcome.test.bulk <= PASTEABLE
     variables = {_variable(name, instructions): value for name, value in arguments.items()}
-    lines = [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in variables.items()]
-    earlier = (call_of(instructions, list(map(literal, unpack(test.arguments)))) for test in found.after)
-    lines[:0] = (f"{call}  # an earlier call" for call in earlier)
-    if instructions.driver:
-        lines.insert(0, instructions.driver.source + "\n")
-    lines.append(call_of(instructions, list(variables)))
+    lines = [way.set_up() + "\n"] if way.set_up() else []
+    for test in found.after:
+        lines.append(f"{way.call_text(list(map(literal, unpack(test.arguments))))}  # an earlier call")
+    lines += [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in variables.items()]
+    lines.append(way.call_text(list(variables)))
+    failure = explainer.failure(outcome)
     reply = outcome.reply
     return Counterexample(
         arguments={name: as_json(value) for name, value in arguments.items()},
@@ -128,7 +123,9 @@ def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counter
         got=as_json(outcome.got) if outcome.returned else None,
         call="\n".join(lines),
         complete=complete,
-        reason=explainer.reason(outcome),
+        reason=failure.reason,
+        failure=failure.kind,
+        summary=failure.summary,
         rows=rows(suite, outcome.test, outcome.got) if outcome.returned else [],
         traceback=explainer.traceback(outcome),
         printed=reply.printed if isinstance(reply, Returned | Raised) else "",

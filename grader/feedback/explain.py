@@ -2,14 +2,16 @@
 
 import errno
 
+from grader.feedback.wording import worded
 from grader.judging.judge import Outcome
-from grader.judging.mismatch import mismatch
-from grader.records.result import Location
+from grader.judging.mismatch import Mismatch, find_mismatch
+from grader.records.places import Skipped, Spot
+from grader.records.result import Failure, Location
+from grader.records.submission import Submission
 from grader.records.suite import Suite
 from grader.sandbox import limits
-from grader.sandbox.messages import Oversized, Raised, Returned, Skipped, Spot
+from grader.sandbox.messages import Oversized, Raised, Rejected, Returned
 from grader.sandbox.stops import StopKind, Stopped
-from grader.submissions.submission import Submission
 from grader.values import Raises, unpack
 
 MAX_NOTES = 4
@@ -18,7 +20,6 @@ _FILE_LIMITS = {
     errno.EMFILE: f"{limits.MAX_OPEN_FILES} open files",
 }
 _LONE = "A lone file is graded without its neighbours. If it needs yours, grade their folder with --one-student."
-_NEEDS_NEIGHBOUR = ("ModuleNotFoundError", "FileNotFoundError")
 # So often imported that they are surely not a student's own modules.
 _FAMILIAR = ("matplotlib", "seaborn", "pandas", "sklearn", "scipy", "google", "torch", "tensorflow", "IPython", "tqdm")
 
@@ -28,6 +29,7 @@ class Explainer:
         self.suite, self.submission, self.skipped = suite, submission, skipped
 
     def locate(self, spot: Spot | None) -> Location | None:
+        """None unless the spot is truly in the student's code."""
         found = self.submission.line(*spot) if spot and spot[1] else None
         if not spot or not found:
             return None
@@ -37,76 +39,87 @@ class Explainer:
         return Location(name, spot[1], None, source)
 
     def traceback(self, outcome: Outcome) -> list[Location]:
+        """The student's last few lines, outermost first."""
         reply = outcome.reply
-        spots = reply.frames if isinstance(reply, Raised) else reply.frames[::-1] if isinstance(reply, Stopped) else []
+        if not isinstance(reply, Raised | Stopped):
+            return []
+        spots = reply.frames if isinstance(reply, Raised) else reply.frames[::-1]
         return [place for spot in list(dict.fromkeys(spots))[-4:] if (place := self.locate(spot))]
 
-    def reason(self, outcome: Outcome) -> str:
+    def failure(self, outcome: Outcome) -> Failure:
         """Why a visible test failed."""
         match reply := outcome.reply:
             case Stopped(StopKind.TOTAL_TIME):
                 return self._out_of_total_time(reply)
             case Stopped():
-                return reply.reason + "".join(f" at {place}" for place in self.traceback(outcome)[-1:])
+                return Failure.of("stopped", reply.reason, "".join(f" at {at}" for at in self.traceback(outcome)[-1:]))
             case Oversized():
-                return reply.reason
+                return Failure.of("too_large", reply.reason)
             case Raised():
                 return self._raised(outcome, reply)
+            case Mismatch():
+                return worded(reply, self.suite, outcome.test)
             case Returned() if outcome.got is None and reply.printed:
-                return "prints and does not return: the result is None. Use `return`, not `print`"
-        return mismatch(self.suite, outcome.test, outcome.got)
+                return Failure.of(
+                    "prints", "prints and does not return", ": the result is None. Use `return`, not `print`"
+                )
+        return worded(find_mismatch(self.suite, outcome.test, outcome.got), self.suite, outcome.test)
 
-    def _raised(self, outcome: Outcome, reply: Raised) -> str:
-        kind, expected = reply.kinds[0], unpack(outcome.test.expected)
-        text = f"raises {kind}: {reply.message}".removesuffix(": ")
+    def _raised(self, outcome: Outcome, reply: Raised) -> Failure:
+        summary, detail = f"raises {reply.kinds[0]}", f": {reply.message}" if reply.message else ""
         if "MemoryError" in reply.kinds:
-            text = self._out_of_memory()
+            summary, detail = self._out_of_memory(), ""
         elif reply.errno in _FILE_LIMITS:
-            text += f" (the limit is {_FILE_LIMITS[reply.errno]})"
-        elif kind == "SystemExit":
-            text = "calls exit() instead of returning"
-        if isinstance(expected, Raises):
-            text += f", where it should raise {expected.kinds[0]}"
+            detail += f" (the limit is {_FILE_LIMITS[reply.errno]})"
+        elif reply.kinds[0] == "SystemExit":
+            summary, detail = "calls exit() instead of returning", ""
+        if isinstance(expected := unpack(outcome.test.expected), Raises):
+            detail += f", where it should raise {expected.kinds[0]}"
         if cause := self.locate(reply.cause):
-            why = next((f" ({note.reason})" for note in self.skipped if note.spot == reply.cause), "")
-            text += f", because {cause} failed{why}"
-        return text
+            detail += f", because {cause} failed" + "".join(
+                f" ({note.reason})" for note in self._skipped_at(reply.cause)
+            )
+        return Failure.of("raises", summary, detail)
 
-    def notes(self, failure: str, *, told: Spot | None = None) -> list[str]:
-        """`failure` is the reason given for what went wrong, if anything did, and `told` is its line."""
+    def _skipped_at(self, spot: Spot | None) -> list[Skipped]:
+        return [note for note in self.skipped if note.spot == spot][:1]
+
+    def notes(self, trouble: object) -> list[str]:
+        """`trouble` is the rejection or the reply that the student is being shown, if there is one."""
+        told = trouble.spot if isinstance(trouble, Rejected) else None
         notes = [
-            f"{self.locate(n.spot) or 'top-level code'}: {n.reason.rstrip('.')}; the {n.extent} was skipped"
-            for n in self.skipped
-            if n.spot != told
+            f"{self.locate(note.spot) or 'top-level code'}: {note.reason.rstrip('.')}; the {note.extent} was skipped"
+            for note in self.skipped
+            if note.spot != told
         ]
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES} more top-level failures"]
-        lacks = any(kind in failure for kind in _NEEDS_NEIGHBOUR)
-        if lacks and not self.submission.is_folder and not any(f"named '{name}" in failure for name in _FAMILIAR):
+        lacking = [note.lacks for note in self._skipped_at(told)]
+        if isinstance(trouble, Raised):
+            lacking = [trouble.lacks, *(note.lacks for note in self._skipped_at(trouble.cause))]
+        if not self.submission.is_folder and any(name and name not in _FAMILIAR for name in lacking):
             notes.append(_LONE)
         return notes
 
-    def hidden_reason(self, outcome: Outcome) -> str:
+    def hidden_failure(self, outcome: Outcome) -> Failure:
         """Fixed words only: anything that student code wrote could carry the hidden values."""
         match reply := outcome.reply:
             case Stopped(StopKind.TOTAL_TIME):
                 return self._out_of_total_time(reply)
             case Stopped(StopKind.TIME):
-                return "ran out of time"
-            case Stopped(StopKind.MEMORY):
-                return self._out_of_memory()
+                return Failure.of("stopped", "ran out of time")
             case Stopped():
-                return "did not finish"
+                return Failure.of(
+                    "stopped", self._out_of_memory() if reply.kind is StopKind.MEMORY else "did not finish"
+                )
             case Raised():
-                return self._out_of_memory() if "MemoryError" in reply.kinds else "raises an exception"
-        return "wrong answer"
+                return Failure.of(
+                    "raises", self._out_of_memory() if "MemoryError" in reply.kinds else "raises an exception"
+                )
+        return Failure.of("wrong_value", "wrong answer")
 
     def _out_of_memory(self) -> str:
         return f"ran out of memory (the limit is {self.suite.instructions.limits.memory_mb} MB)"
 
-    def _out_of_total_time(self, stopped: Stopped) -> str:
-        return f"{stopped.reason} (there are {call_count(self.suite):,} calls)"
-
-
-def call_count(suite: Suite) -> int:
-    return len(suite.public) + len(suite.generated) + len(suite.hidden)
+    def _out_of_total_time(self, stopped: Stopped) -> Failure:
+        return Failure.of("stopped", f"{stopped.reason} (there are {len(self.suite.all_tests):,} calls)")

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from grader.feedback.conditions import when
+from grader.feedback.conditions import failing_condition
 from grader.feedback.counterexample import FailingInput
-from grader.feedback.patterns import EVIDENCE, FLOAT32, IMPRECISE, Sample, how
+from grader.feedback.patterns import EVIDENCE, IMPRECISE, Pattern, Sample, find_pattern
+from grader.feedback.wording import listed
 from grader.judging.judge import Outcome
-from grader.judging.mismatch import listed
 from grader.judging.score import is_constant
 from grader.records.suite import Suite
 from grader.sandbox.runner import NOT_RUN
-from grader.values import compare, unpack
+from grader.values import Raises, compare, unpack
+from grader.values.literals import literal
 
 MOST = 3
 # A mistake can be numerically unstable where the right answer is not, so a few inputs may disagree.
@@ -32,18 +33,36 @@ def hints(suite: Suite, outcomes: list[Outcome], found: FailingInput) -> list[st
         answer = "None" if outcomes[0].got is None else "the same answer"
         return [*known, f"Your function returns {answer} whatever the input."]
     # A shrunk counterexample is on the screen, so nothing may be said that it contradicts.
-    evidence = outcomes + [found.outcome] * (found.traits is not None)
-    patterns, right_outputs = ([], []) if suite.has_checker else _by_output(suite, evidence)
+    evidence = outcomes if found.traits is None else [*outcomes, found.outcome]
+    patterns, right_outputs = ({}, []) if suite.has_checker else _by_output(suite, evidence)
     condition = None
     # Lost precision shows on larger values, which would be a true remark and a false trail.
-    imprecise = any(FLOAT32 in each or IMPRECISE in each for each in patterns)
-    if not imprecise and not any(outcome.reply == NOT_RUN for outcome in outcomes):
+    is_imprecise = any(pattern.kind == "precision" for pattern in patterns)
+    if not is_imprecise and not any(outcome.reply == NOT_RUN for outcome in outcomes):
         failed = sum(1 << index for index, outcome in enumerate(outcomes) if not outcome.passed)
-        condition = when(suite, failed, (1 << len(outcomes)) - 1, found.traits)
         # Where nearly everything fails, a pattern says more than the few inputs on which it has no effect.
-        if (patterns or known) and failed.bit_count() > 0.6 * len(outcomes):
-            condition = None
-    return [*known, *patterns[:1], *filter(None, [condition]), *patterns[1:], *right_outputs][:MOST]
+        if not (patterns or known) or failed.bit_count() <= 0.6 * len(outcomes):
+            condition = failing_condition(suite, failed, (1 << len(outcomes)) - 1, found.traits)
+    remarks = [_worded(pattern, names) for pattern, names in patterns.items()]
+    return [*known, *remarks[:1], *filter(None, [condition]), *remarks[1:], *right_outputs][:MOST]
+
+
+def _worded(pattern: Pattern, names: list[str]) -> str:
+    return f"Wherever {' or '.join(names)} is wrong, it {pattern.words}." if names else pattern.words
+
+
+def behaviour(hints: list[str], visible: list[Outcome]) -> str:
+    """A sentence that is the same for submissions that are wrong in the same way."""
+    failing = [outcome for outcome in visible if not outcome.passed]
+    if hints or not failing:
+        return hints[0] if hints else "Fails only hidden cases."
+    if all(outcome.timed_out for outcome in failing[:2]):
+        return "Runs out of time."
+    raised = {outcome.got.kinds[0] if isinstance(outcome.got, Raises) else None for outcome in failing}
+    verb = f"Raises {raised.pop()}" if len(raised) == 1 and None not in raised else "Wrong"
+    simplest = min((outcome.test for outcome in failing), key=lambda test: test.simplicity)
+    arguments = ", ".join(literal(value, most=6) for value in unpack(simplest.arguments))
+    return f"{verb} on {len(failing)} inputs, such as ({arguments})."
 
 
 def _known_mistakes(suite: Suite, outcomes: list[Outcome]) -> Iterator[str]:
@@ -60,39 +79,39 @@ def _known_mistakes(suite: Suite, outcomes: list[Outcome]) -> Iterator[str]:
             yield mistake.hint
 
 
-def _by_output(suite: Suite, outcomes: list[Outcome]) -> tuple[list[str], list[str]]:
-    """How the wrong outputs are wrong, and which are always right."""
+def _by_output(suite: Suite, outcomes: list[Outcome]) -> tuple[dict[Pattern, list[str]], list[str]]:
+    """Each pattern with the outputs that show it, and a remark on the outputs that are always right."""
     returned = [outcome for outcome in outcomes if outcome.returned]
     failing = [(each, unpack(each.test.expected)) for each in returned if not each.passed]
     names = [f"`{name}`" for name in suite.outputs]
-    if len(names) < 2 or any(
-        not isinstance(part, list) or len(part) != len(names) for each, right in failing for part in (each.got, right)
-    ):
-        remark = how([Sample(each.got, right, each.test.sizes) for each, right in failing], suite.decimals)
-        subject = names[0] if len(names) == 1 else "your result"
-        return [f"Wherever {subject} is wrong, it {remark}."] if remark else [], []
+    answers = (part for each, right in failing for part in (each.got, right))
+    if not suite.has_several_outputs or not all(isinstance(part, list) and len(part) == len(names) for part in answers):
+        pattern = find_pattern([Sample(each.got, right, each.test.sizes) for each, right in failing], suite.decimals)
+        return {pattern: names if len(names) == 1 else ["your result"]} if pattern else {}, []
     if swap := _swap(suite, returned):
-        return [swap], []
+        return {Pattern("form", swap): []}, []
     samples: dict[str, list[Sample]] = {name: [] for name in names}
     for outcome, expected in failing:
         for name, got, right, low, high in zip(names, outcome.got, expected, *unpack(outcome.test.band)):
             if not compare.accepts(got, low, high):
                 samples[name].append(Sample(got, right, outcome.test.sizes))
-    remarks: dict[str, list[str]] = {}
-    for name, wrong in samples.items():
-        if remark := how(wrong, suite.decimals):
-            remarks.setdefault(remark, []).append(name)
-    # One output may be close only because the mistake matters less to it.
-    if any(wrong and not any(name in group for group in remarks.values()) for name, wrong in samples.items()):
-        remarks.pop(IMPRECISE, None)
-    patterns = [f"Wherever {' or '.join(group)} is wrong, it {remark}." for remark, group in remarks.items()]
-    right = [name for name in names if not samples[name]]
+    wrong = {name: each for name, each in samples.items() if each}
+    patterns, right = _patterns(wrong, suite.decimals), [name for name in names if name not in wrong]
     if not right or len(failing) < EVIDENCE or not all(each.passed or each.returned for each in outcomes):
         return patterns, []
-    wrong_names = listed([name for name in names if samples[name]])
-    return patterns, [
-        f"{listed(right)} {'is' if len(right) == 1 else 'are'} right on every input; look at {wrong_names}."
-    ]
+    verb = "is" if len(right) == 1 else "are"
+    return patterns, [f"{listed(right)} {verb} right on every input; look at {listed(list(wrong))}."]
+
+
+def _patterns(samples: dict[str, list[Sample]], decimals: int) -> dict[Pattern, list[str]]:
+    patterns: dict[Pattern, list[str]] = {}
+    for name, wrong in samples.items():
+        if pattern := find_pattern(wrong, decimals):
+            patterns.setdefault(pattern, []).append(name)
+    # One output may be close only because the mistake matters less to it.
+    if sum(map(len, patterns.values())) < len(samples):
+        patterns.pop(IMPRECISE, None)
+    return patterns
 
 
 def _swap(suite: Suite, returned: list[Outcome]) -> str | None:

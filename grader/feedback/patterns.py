@@ -5,16 +5,28 @@ import struct
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import permutations
-from typing import Any
+from typing import Any, Literal
+
+from msgspec import Struct
 
 from grader.values import compare, is_number, leaves, shape
 
 # Failures needed before a pattern is believed.
 EVIDENCE = 5
-FLOAT32 = "holds float32 values, which keep only about 7 digits"
-IMPRECISE = (
+
+
+class Pattern(Struct, frozen=True):
+    """`words` follow "it", as in "has the opposite sign"."""
+
+    kind: Literal["form", "rounding", "factor", "offset", "precision"]
+    words: str
+
+
+FLOAT32 = Pattern("precision", "holds float32 values, which keep only about 7 digits")
+IMPRECISE = Pattern(
+    "precision",
     "is very close but has lost precision to rounding error, as with float32, early rounding, an added epsilon or "
-    "the difference of two nearly equal numbers"
+    "the difference of two nearly equal numbers",
 )
 
 
@@ -38,21 +50,24 @@ def _pairs(got: Any, expected: Any) -> list[tuple[float, float]] | None:
     )
 
 
-def how(samples: list[Sample], decimals: int) -> str | None:
-    """Words to follow "it", such as "has the opposite sign"."""
+def find_pattern(samples: list[Sample], decimals: int) -> Pattern | None:
+    """What all the wrong values have in common, if anything."""
     if len(samples) < 3:
         return None
-    if remark := _of_form(samples, decimals):
-        return remark
+    if words := _of_form(samples, decimals):
+        return Pattern("form", words)
     # Dividing by N - 1 gives no number at all where N is 1, and that should not hide the factor elsewhere.
     finite = [s for s in samples if s.pairs and all(math.isfinite(mine - right) for mine, right in s.pairs)]
     if len(finite) < EVIDENCE or any(sample.pairs is None for sample in samples):
         return None
     unit = 10.0**-decimals
+    if len(finite) == len(samples) and (words := _rounding(finite, decimals)):
+        return Pattern("rounding", words)
+    if words := _factor(finite, unit):
+        return Pattern("factor", words if len(finite) == len(samples) else f"{words}, wherever both are finite")
     if len(finite) < len(samples):
-        factor = _factor(finite, unit)
-        return factor and f"{factor}, wherever both are finite"
-    return _rounding(finite, decimals) or _factor(finite, unit) or _offset(finite, unit) or _precision(finite, unit)
+        return None
+    return Pattern("offset", words) if (words := _offset(finite, unit)) else _precision(finite, unit)
 
 
 def _of_form(samples: list[Sample], decimals: int) -> str | None:
@@ -149,21 +164,20 @@ def _factor(samples: list[Sample], unit: float) -> str | None:
             fits = all(_scaled(sample, float(constant) * value(sample.sizes), unit) for sample in samples)
         except (ZeroDivisionError, KeyError, OverflowError):
             continue
-        if fits and constant == -1 and not above + below:
-            return "has the right size and the opposite sign"
         if fits:
-            top = (
-                f"{constant.numerator}{above}"
-                if not above or abs(constant.numerator) != 1
-                else "-" * (constant < 0) + above
-            )
-            bottom = (
-                f"({constant.denominator}{below})"
-                if below and constant.denominator != 1
-                else below or constant.denominator
-            )
-            return f"is {top}{f'/{bottom}' * (bottom != 1)} times the right value"
+            return _factor_words(constant, above, below)
     return None
+
+
+def _factor_words(constant: Fraction, above: str, below: str) -> str:
+    if constant == -1 and not above + below:
+        return "has the right size and the opposite sign"
+    top = {1: "", -1: "-"}.get(constant.numerator, str(constant.numerator)) + above if above else constant.numerator
+    if constant.denominator == 1:
+        bottom = f"/{below}" if below else ""
+    else:
+        bottom = f"/({constant.denominator}{below})" if below else f"/{constant.denominator}"
+    return f"is {top}{bottom} times the right value"
 
 
 def _scaled(sample: Sample, factor: float, unit: float) -> bool:
@@ -193,10 +207,10 @@ def _offset(samples: list[Sample], unit: float) -> str | None:
     return None
 
 
-def _precision(samples: list[Sample], unit: float) -> str | None:
+def _precision(samples: list[Sample], unit: float) -> Pattern | None:
     pairs = [pair for sample in samples for pair in sample.pairs or ()]
     if all(abs(mine - right) < 1.6 * unit + 1e-14 * abs(right) for mine, right in pairs):
-        return "is off only in the last decimal; check where and how you round"
+        return Pattern("rounding", "is off only in the last decimal; check where and how you round")
     errors = [
         max(abs(mine - right) - 2 * unit for mine, right in each) / max(unit, *(abs(right) for _, right in each))
         for sample in samples

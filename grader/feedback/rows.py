@@ -3,11 +3,11 @@
 from itertools import islice
 from typing import Any
 
-from grader.judging.mismatch import at, part_name
+from grader.feedback.wording import part_name
 from grader.records.result import OutputRow
 from grader.records.suite import Suite, Test
 from grader.values import compare, leaves, unpack
-from grader.values.compare import Place
+from grader.values.compare import Place, at
 from grader.values.literals import literal
 
 # An output with more values than this is shown only where it differs.
@@ -18,7 +18,7 @@ PLACES = 3
 def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
     expected, (low, high) = unpack(test.expected), unpack(test.band)
     split = (
-        len(suite.outputs) > 1 and isinstance(expected, list) and isinstance(got, list) and len(got) == len(expected)
+        suite.has_several_outputs and isinstance(expected, list) and isinstance(got, list) and len(got) == len(expected)
     )
     found = []
     for output in [(index,) for index in range(len(expected))] if split else [()]:
@@ -30,7 +30,7 @@ def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
         for place in [output] if small or not wrong or output in marked else [each.place for each in wrong[:PLACES]]:
             right = _pieces(at(expected, place), place, marked, suite.decimals)
             mine = _pieces(at(got, place), place, marked, None if wrong else suite.decimals)
-            found.append(OutputRow(part_name(suite.outputs, place), right, mine, not wrong))
+            found.append(OutputRow(part_name(suite, place), right, mine, not wrong))
     return found
 
 
@@ -40,6 +40,7 @@ def _pieces(value: Any, place: Place, marked: set[Place], decimals: int | None) 
     is_dict = isinstance(value, dict)
     pieces = [("{" if is_dict else "[", False)]
     for count, key in enumerate(value if is_dict else range(len(value))):
-        pieces.append((", " * bool(count) + f"{literal(key)}: " * is_dict, False))
+        separator = ", " if count else ""
+        pieces.append((f"{separator}{literal(key)}: " if is_dict else separator, False))
         pieces += _pieces(value[key], (*place, key), marked, decimals)
     return [*(piece for piece in pieces if piece[0]), ("}" if is_dict else "]", False)]

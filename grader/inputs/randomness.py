@@ -46,7 +46,10 @@ class Randomness:
         self._draws: list[st.DrawFn] = []
         self._used = 0
         self._make: Callable[[], Any] = lambda: None
+        # A test cannot run inside itself, so each depth of nested examples has its own.
+        self._tests: dict[int, Callable[[], None]] = {}
 
+    def _new_test(self) -> Callable[[], None]:
         @st.composite
         def examples(draw: st.DrawFn) -> None:
             if draw(st.booleans()):  # the first example is always the simplest, and we want the second
@@ -54,17 +57,19 @@ class Randomness:
 
         @settings(_SETTINGS, max_examples=2, phases=[Phase.generate])
         @given(examples())
-        def run(example: None) -> None:
+        def test(example: None) -> None:
             """The strategy has done all the work."""
 
-        self._run = run
+        return test
 
     def example(self, make: Callable[[], T]) -> T:
         """What `make` makes of one example's choices. Raises Outside if a strategy finds no value."""
         self._examples += 1
         self._make = make
+        if (depth := len(self._draws)) not in self._tests:
+            self._tests[depth] = self._new_test()
         try:
-            seed(f"{self._label} {self._examples}")(self._run)()
+            seed(f"{self._label} {self._examples}")(self._tests[depth])()
         except _Drawn as drawn:
             (result,) = drawn.args
         if isinstance(result, Exception):

@@ -1,25 +1,29 @@
 """Replies to verdicts. This happens outside the worker, where the answers are."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from msgspec import MsgspecError, Struct
 
-from grader.judging.mismatch import mismatch
-from grader.oracle import messages
+from grader.judging.mismatch import Mismatch, find_mismatch
 from grader.oracle.client import Oracle
+from grader.oracle.messages import Check, Checked
 from grader.records.suite import Suite, Test
-from grader.sandbox.messages import Oversized, Raised, Returned
+from grader.sandbox.messages import Raised, Returned
 from grader.sandbox.runner import CallEnding
 from grader.sandbox.stops import StopKind, Stopped
 from grader.values import Raises, TooBig, compare, pack_answer, plain, unpack, unpack_like
+
+_UNREADABLE = (MsgspecError, ValueError, TypeError, RecursionError, OverflowError, TooBig)
 
 
 class Outcome(Struct):
     """`got` is the plain answer if there was one, and `Raises` for an exception."""
 
     test: Test
-    reply: CallEnding
+    # For a wrong answer that is too large to keep, only how it differs.
+    reply: CallEnding | Mismatch
     passed: bool
     got: Any = None
 
@@ -37,29 +41,28 @@ class Outcome(Struct):
 
 
 def judge(suite: Suite, oracle: Oracle | None, tests: list[Test], replies: Iterable[CallEnding]) -> list[Outcome]:
-    outcomes = [_outcome(suite, test, reply) for reply, test in zip(replies, tests)]
-    doubtful = [outcome for outcome in outcomes if not outcome.passed and outcome.returned]
-    if suite.has_checker and oracle and doubtful:
-        answers = [(each.test.arguments, pack_answer(each.got), each.test.expected) for each in doubtful]
-        for outcome, verdict in zip(doubtful, oracle.ask(messages.Check(answers)).verdicts):
-            outcome.passed = verdict
-    return outcomes
+    if not suite.has_checker:
+        oracle = None
+    elif oracle:
+        replies = list(replies)  # so that a slow checker keeps no worker waiting
+    return [_outcome(suite, oracle, test, reply) for reply, test in zip(replies, tests)]
 
 
-def _outcome(suite: Suite, test: Test, reply: CallEnding) -> Outcome:
-    if isinstance(reply, Raised):
-        got = Raises(reply.kinds)
-        return Outcome(test, reply, compare.accepts(got, *unpack(test.band)), got)
-    if not isinstance(reply, Returned):
+def _outcome(suite: Suite, oracle: Oracle | None, test: Test, reply: CallEnding) -> Outcome:
+    if not isinstance(reply, Returned | Raised):
         return Outcome(test, reply, False)
+    band = unpack(test.band)
     try:
-        low, high = unpack(test.band)
-        got = unpack_like(reply.value, low)
-        if compare.accepts(got, low, high):
+        got = Raises(reply.kinds) if isinstance(reply, Raised) else unpack_like(reply.value, band[0])
+        if compare.is_right(got, band, partial(_ask_checker, oracle, test) if oracle else None):
             return Outcome(test, reply, True, got)
-        got = plain(got)  # a wrong answer is looked into further, so it must be as tame as an honest one
-    except (MsgspecError, ValueError, TypeError, RecursionError, OverflowError, TooBig):
+        got = plain(got)  # a wrong answer is looked into further, so it must be within the limits of an honest one
+    except _UNREADABLE:
         return Outcome(test, Stopped(StopKind.GARBLED), False)
-    if len(reply.value) > 10 * len(test.expected) + 5000 and not suite.has_checker:
-        return Outcome(test, Oversized(mismatch(suite, test, got)), False)  # too much to keep
+    if isinstance(reply, Returned) and len(reply.value) > 10 * len(test.expected) + 5000:
+        return Outcome(test, find_mismatch(suite, test, got), False)
     return Outcome(test, reply, False, got)
+
+
+def _ask_checker(oracle: Oracle, test: Test, got: Any) -> bool:
+    return oracle.ask(Check(test.arguments, pack_answer(got), test.expected), Checked).is_approved

@@ -2,98 +2,105 @@
 
 import os
 import re
-import signal
 import subprocess
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TypeVar
 
 from msgspec import msgpack
 
 from grader.errors import GradeError
 from grader.oracle import messages
+from grader.oracle.messages import OracleFailed, OracleReply
 from grader.records.suite import Test
+from grader.system import folders
 from grader.system.framing import frame, read_frame
+from grader.system.last_input import LastInput
 from grader.system.launch import PACKAGE, launch, libraries
+from grader.system.processes import kill_with_children
+
+T = TypeVar("T")
 
 
 class Oracle:
+    """Raises GradeError, with the spec's name, for whatever goes wrong in the process."""
+
     def __init__(self, spec: Path, *, hash_seed: int = 0) -> None:
         self.spec, self.hash_seed = spec, hash_seed
         self._process: subprocess.Popen[bytes] | None = None
         self._scratch = ""
 
     def start(self) -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
-        if self._process is None:
-            import tempfile
-
-            self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="grade-"))
-            environment = {
-                "HYPOTHESIS_STORAGE_DIRECTORY": os.path.join(self._scratch, "hypothesis"),
-                "PYTHONHASHSEED": str(self.hash_seed),
-                "TMPDIR": self._scratch,
-            }
-            pipe = subprocess.PIPE
-            self._process = launch(
-                "grader.oracle.server", environment=environment, stdin=pipe, stdout=pipe, stderr=pipe
-            )
-            assert self._process.stdin
-            self._process.stdin.write(frame(msgpack.encode(messages.Open(str(self.spec), self._scratch))))
-            self._process.stdin.flush()
-        process = self._process
+        """Does not wait for the process. Gives its streams: requests, replies, and the stack if it hangs or crashes."""
+        is_new = self._process is None
+        process = self._process = self._process or self._launch()
         assert process.stdin and process.stdout and process.stderr
+        if is_new:
+            _send(process.stdin, messages.Open(str(self.spec), self._scratch))
         return process.stdin, process.stdout, process.stderr
 
-    def ask(self, request: messages.OracleRequest) -> Any:
-        requests, replies, alarm = self.start()
-        with suppress(OSError):  # an oracle that has failed has left its reason behind
-            requests.write(frame(msgpack.encode(request)))
-            requests.flush()
-        data = read_frame(replies)
-        reply = msgpack.decode(data, type=messages.OracleReply) if data else self._last_words(alarm.read())
-        if isinstance(reply, messages.OracleFailed):
-            self.close()
-            raise GradeError(
-                reply.message if re.match(r".+?:\d+: ", reply.message) else f"{self.spec}: {reply.message}"
-            )
+    def _launch(self) -> subprocess.Popen[bytes]:
+        self._scratch, pipe = folders.unused_temporary_path(), subprocess.PIPE
+        os.mkdir(self._scratch, 0o700)
+        environment = {
+            "HYPOTHESIS_STORAGE_DIRECTORY": os.path.join(self._scratch, "hypothesis"),
+            "PYTHONHASHSEED": str(self.hash_seed),
+            "TMPDIR": self._scratch,
+        }
+        return launch("grader.oracle.server", environment=environment, stdin=pipe, stdout=pipe, stderr=pipe)
+
+    def ask(self, request: messages.OracleRequest, wanted: type[T]) -> T:
+        reply = self._exchange(request)
+        assert isinstance(reply, wanted)
         return reply
 
-    def _last_words(self, alarm: bytes) -> messages.OracleFailed:
-        text = alarm.decode(errors="replace")
+    def _exchange(self, request: messages.OracleRequest) -> OracleReply:
+        requests, replies, stack = self.start()
+        _send(requests, request)
+        data = read_frame(replies)
+        reply: OracleReply = msgpack.decode(data, type=OracleReply) if data else self._why_it_ended(stack.read())
+        if isinstance(reply, OracleFailed):
+            self.close()
+            raise GradeError(reply.message if reply.names_its_place else f"{self.spec}: {reply.message}")
+        return reply
+
+    def _why_it_ended(self, stack: bytes) -> OracleFailed:
+        """From what Python's faulthandler wrote."""
+        text, ours, last_input = stack.decode(errors="replace"), (PACKAGE, "<", *libraries()), ""
         frames = re.findall(r'File "(.+)", line (\d+)', text)
-        ours = (PACKAGE, "<", *libraries())
         where = next((f" at {file}:{line}" for file, line in frames if not file.startswith(ours)), "")
-        last_input = ""
-        if arguments := messages.LastInput(self._scratch).read():
+        if arguments := LastInput(self._scratch).read():
             with closing(Oracle(self.spec)) as fresh:
-                last_input = fresh.ask(messages.Show(arguments)).text
-        if "Timeout" in text:
+                last_input = fresh.ask(messages.Show(arguments), messages.Shown).text
+        if text.startswith("Timeout"):
             advice = "Mend the reference or `inputs`; or, if it is only slow, raise `limits: {seconds: ...}`."
-            return messages.OracleFailed(f"the reference hangs{where}{last_input}\n{advice}")
-        return messages.OracleFailed(
-            f"the reference ended Python{where}. {''.join(text.splitlines()[-1:])}{last_input}"
-        )
+            return OracleFailed(f"the reference hangs{where}{last_input}\n{advice}")
+        return OracleFailed(f"the reference ended Python{where}. {''.join(text.splitlines()[-1:])}{last_input}")
 
     def shrink(self, test: Test, student: Callable[[bytes], bytes]) -> messages.Shrunk:
+        """`student` gives the packed answer to packed arguments, or nothing once it cannot."""
         try:
-            reply = self.ask(messages.Shrink(test))
+            reply = self._exchange(messages.Shrink(test))
             while isinstance(reply, messages.Try):
-                reply = self.ask(messages.Answer(student(reply.arguments)))
+                reply = self._exchange(messages.Answer(student(reply.arguments)))
         except BaseException:
             self.close()  # it may be waiting for an answer that will not come
             raise
-        return reply  # type: ignore[no-any-return]
+        assert isinstance(reply, messages.Shrunk)
+        return reply
 
     def close(self) -> None:
+        """The oracle can be used again, and then starts afresh."""
         process, self._process = self._process, None
         if process:
-            import shutil
-
-            if hasattr(os, "killpg"):  # with any children that the reference started
-                with suppress(OSError):
-                    os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
-            with suppress(OSError), process:
+            kill_with_children(process.pid)
+            with suppress(OSError), process:  # closes the streams and waits
                 pass
-            shutil.rmtree(self._scratch, ignore_errors=True)
+            folders.remove(self._scratch)
+
+
+def _send(requests: IO[bytes], message: messages.OracleMessage) -> None:
+    with suppress(OSError):  # an oracle that has failed has left its reason behind
+        requests.write(frame(msgpack.encode(message)))
+        requests.flush()

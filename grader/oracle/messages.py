@@ -1,14 +1,9 @@
 """What we ask the oracle, and what it says."""
 
-import os
-from functools import cached_property
-from typing import IO
-
 from msgspec import Struct
 
 from grader.records.suite import Test
 from grader.system.dependencies import Dependency
-from grader.system.framing import frame, read_frame
 
 
 class OracleMessage(Struct, frozen=True, tag=True, array_like=True):
@@ -32,13 +27,15 @@ class Built(OracleMessage, frozen=True):
 
 
 class Check(OracleMessage, frozen=True):
-    """Asks the checker about (arguments, got, expected) triples."""
+    """Asks the checker about an answer. Each field is packed."""
 
-    answers: list[tuple[bytes, bytes, bytes]]
+    arguments: bytes
+    got: bytes
+    expected: bytes
 
 
 class Checked(OracleMessage, frozen=True):
-    verdicts: list[bool]
+    is_approved: bool
 
 
 class Shrink(OracleMessage, frozen=True):
@@ -92,32 +89,9 @@ class Shown(OracleMessage, frozen=True):
 
 class OracleFailed(OracleMessage, frozen=True):
     message: str
+    # Whether it begins with a file and line.
+    names_its_place: bool = False
 
 
 OracleRequest = Build | Check | Shrink | Answer | Audit | Show
 OracleReply = Built | Checked | Try | Shrunk | Audited | Shown | OracleFailed
-
-
-class LastInput:
-    """The input that the reference is working on. It is kept in a file, since an oracle that hangs cannot say."""
-
-    def __init__(self, scratch: str) -> None:
-        self.path = os.path.join(scratch, "last-input")
-        self._written = b""
-
-    def write(self, arguments: bytes) -> None:
-        if arguments != self._written:
-            self._written = arguments
-            self._file.seek(0)
-            self._file.write(frame(arguments))
-
-    @cached_property
-    def _file(self) -> IO[bytes]:
-        return open(self.path, "wb", buffering=0)
-
-    def read(self) -> bytes:
-        try:
-            with open(self.path, "rb") as file:
-                return read_frame(file)
-        except OSError:
-            return b""

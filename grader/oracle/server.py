@@ -3,7 +3,6 @@
 import faulthandler
 import os
 import shutil
-import signal
 import warnings
 from pathlib import Path
 from queue import SimpleQueue
@@ -12,20 +11,21 @@ from typing import Any
 
 from msgspec import msgpack
 
-from grader.errors import GradeError
+from grader.errors import GradeError, LocatedError
 from grader.oracle import messages
 from grader.records import suite
 from grader.reference.reference import Reference
 from grader.reference.workspace import unobserved
 from grader.spec.reader import read_spec
 from grader.suites.answers import traits_of
-from grader.suites.audit import audit
+from grader.suites.audit import graded_ties, rerun
 from grader.suites.shrink import Shrinker
 from grader.system.framing import frame, read_frame
+from grader.system.processes import kill_with_children
 from grader.values import clean, unpack
 
 
-class Server:
+class OracleServer:
     def __init__(self) -> None:
         self.requests, self.replies, self.alarm = open(os.dup(0), "rb"), open(os.dup(1), "wb"), os.dup(2)  # noqa: SIM115
         nothing = os.open(os.devnull, os.O_RDWR)
@@ -44,9 +44,7 @@ class Server:
         with unobserved():
             for _ in range(3):  # the reference may still be writing
                 shutil.rmtree(self.opening.scratch, ignore_errors=True)
-        if hasattr(os, "killpg"):  # with any children that the reference started
-            os.killpg(0, signal.SIGKILL)
-        os._exit(0)
+        kill_with_children(os.getpid())
 
     def receive(self) -> Any:
         return msgpack.decode(self.waiting.get(), type=messages.OracleRequest)
@@ -56,6 +54,7 @@ class Server:
         self.replies.flush()
 
     def ask(self, arguments: bytes) -> bytes:
+        """The student's packed answer, which the grader gets from the sandbox."""
         self.send(messages.Try(arguments))
         return self.receive().got  # type: ignore[no-any-return]
 
@@ -70,24 +69,24 @@ class Server:
                     built, dropped = build(reference, seed, practice=practice)
                     dependencies = list(reference.source.workspace.dependencies.values())
                     self.send(messages.Built(suite.dumps(built), dependencies, dict(dropped)))
-                case messages.Check(answers):
-                    verdicts = [reference.approves(given, unpack(got), unpack(right)) for given, got, right in answers]
-                    self.send(messages.Checked(verdicts))
+                case messages.Check(arguments, got, expected):
+                    self.send(messages.Checked(reference.checker_approves(arguments, unpack(expected), unpack(got))))
                 case messages.Shrink(test):
                     best = Shrinker(reference, test, self.ask).run()
                     self.send(messages.Shrunk(best, [trait.words for trait in traits_of(reference, best)]))
                 case messages.Show(arguments):
                     self.send(messages.Shown(reference.quoted(arguments)))
                 case messages.Audit(tests):
-                    self.send(audit(reference, tests))
+                    ties = [messages.Tie(*tie) for tie in graded_ties(reference, tests)]
+                    self.send(messages.Audited(*rerun(reference, tests), ties, reference.reload_error))
 
 
 def main() -> None:
-    server = Server()
+    server = OracleServer()
     try:
         server.serve()
     except GradeError as error:
-        server.send(messages.OracleFailed(clean(str(error))))
+        server.send(messages.OracleFailed(clean(str(error)), isinstance(error, LocatedError)))
     except Exception as error:
         server.send(messages.OracleFailed(clean(f"could not work from the spec: {type(error).__name__}: {error}")))
     server.receive()  # the grader now ends us

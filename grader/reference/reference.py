@@ -2,26 +2,26 @@
 
 import ast
 import faulthandler
-import inspect
 import os
 import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from grader.calling.base import as_answer, caller
-from grader.errors import GradeError, suggestion
+from grader.calling import way_of_calling
+from grader.calling.base import as_answer
+from grader.errors import GradeError, LocatedError, suggestion
 from grader.inputs.drawing import Drawing
 from grader.inputs.profiles import Profile
 from grader.inputs.signature import Signature
 from grader.inputs.sizes import Outside
-from grader.oracle import messages
-from grader.records.suite import Driver
+from grader.records.suite import Driver, Instructions, Limits, Test
+from grader.reference.checks import check_exceptions, check_signature
 from grader.reference.driver import UnfitDriver, cut_out
 from grader.reference.jitter import Jitter
 from grader.reference.modules import MODULE, Rewriter, SourceFile
@@ -31,7 +31,8 @@ from grader.source import definitions
 from grader.source.clues import clues
 from grader.spec.model import as_list
 from grader.spec.reader import Spec
-from grader.values import Opaque, Raises, leaves, plain
+from grader.system.last_input import LastInput
+from grader.values import Opaque, Raises, compare, leaves, plain, unpack
 from grader.values.arrays import unpack_arguments
 from grader.values.literals import abridged
 
@@ -48,11 +49,12 @@ class Reference:
         self.solution_paths = [os.path.abspath(spec.beside(name)) for name in problem.solutions]
         self.seconds: dict[int, float] = {}  # the CPU time of each answer, by the hash of its arguments
         self.reload_error = ""
-        self.last_input = messages.LastInput(scratch)
+        self.last_input = LastInput(scratch)
         self.source, self.module = self._load(scratch)
         self.tree = self.source.tree
         self.jitter, self.unrounding = Jitter(), Unrounding(problem.decimals)
-        self.driver = self._driver(problem.driver) if problem.driver else None
+        self.instructions = self._instructions()
+        self.way = way_of_calling(self.instructions)
         self.solution = self.entry(problem.function, "function")
         self.precondition = problem.precondition and self.named(problem.precondition, "precondition")
         self.checker = problem.checker and self.named(problem.checker, "checker")
@@ -65,36 +67,8 @@ class Reference:
         self.statements = definitions.needed(self.tree.body, as_list(problem.function))
         self.hidden = [plain(list(case.args.values())) for case in problem.cases if case.hidden]
         self.clues = clues(self.statements)
-        self._check_signature()
-        self._check_exceptions()
-
-    def _check_signature(self) -> None:
-        name, inputs = as_list(self.problem.function)[0], list(self.problem.inputs)
-        if inspect.isclass(self.solution):
-            raise self.spec.error(f"`{name}` is a class, so the problem needs a `driver` that uses it", "function")
-        if not inspect.isfunction(self.solution):
-            return
-        signature = inspect.signature(self.solution)
-        takes = list(signature.parameters)
-        try:
-            signature.bind(*inputs)
-            # Other names are fine; the same name in another place is not.
-            fits = all(taken == given or given not in takes for taken, given in zip(takes, inputs))
-        except TypeError:
-            fits = False
-        if not fits:
-            message = (
-                f"`inputs` has ({', '.join(inputs)}), but `{name}` takes ({', '.join(takes)}); list them in its order"
-            )
-            raise self.spec.error(message, "inputs")
-
-    def _check_exceptions(self) -> None:
-        kinds: list[type] = [Exception]
-        for kind in kinds:
-            kinds += kind.__subclasses__()
-        names = {kind.__name__ for kind in kinds}
-        for name in set(self.problem.raises) - names:
-            raise self.spec.error(f"there is no exception `{name}`; {suggestion(name, names)[:200]}", "raises")
+        check_signature(spec, self.solution)
+        check_exceptions(spec)
 
     def _load(self, scratch: str) -> tuple[SourceFile, ModuleType]:
         if not os.path.isfile(self.path):
@@ -118,7 +92,7 @@ class Reference:
         except GradeError as error:
             self.reload_error, module = str(error), self.module
         sys.modules[MODULE] = self.module
-        return self.callable_in(module, driver_from=module)
+        return self.entry_in(module, vars(module))
 
     @cached_property
     def jittered(self) -> Callable[..., Any]:
@@ -129,6 +103,7 @@ class Reference:
         return self.solution if self.source.names.isdisjoint(ROUNDING_NAMES) else self.rewritten(self.unrounding)
 
     def named(self, name: str, *place: Any) -> Any:
+        """A function of the module, which the spec names at that place."""
         defined = [key for key, value in vars(self.module).items() if callable(value)]
         if name not in defined:
             raise self.spec.error(f"{self.spec.reference} defines no `{name}`; {suggestion(name, defined)}", *place)
@@ -136,22 +111,26 @@ class Reference:
 
     def entry(self, names: str | list[str], *place: Any) -> Callable[..., Any]:
         """What to call for the solution or a known mistake: the function itself, or the driver given it."""
-        functions = [self.named(name, *place) for name in as_list(names)]
-        if self.driver:
-            return partial(getattr(self.module, self.driver.name), *functions)
-        if len(functions) > 1:
-            raise self.spec.error("several functions need a `driver` that calls them", *place)
-        return functions[0]  # type: ignore[no-any-return]
+        return self.way.entry([self.named(name, *place) for name in as_list(names)], vars(self.module))
 
-    def callable_in(self, module: ModuleType, *, driver_from: ModuleType) -> Callable[..., Any]:
-        """The same for another module that has the problem's functions."""
-        functions = [getattr(module, name) for name in as_list(self.problem.function)]
-        return partial(getattr(driver_from, self.driver.name), *functions) if self.driver else functions[0]
+    def entry_in(self, module: ModuleType, helpers: dict[str, Any]) -> Callable[..., Any]:
+        """The same for the problem's functions in any module, with the driver that is among the helpers."""
+        return self.way.entry([getattr(module, name) for name in self.instructions.functions], helpers)
 
-    def through_sent_driver(self) -> Callable[..., Any]:
-        """The solution, called by the copy of the driver that students get."""
-        with self.guarded("the students' copy of the driver"):
-            return caller(self.driver)([getattr(self.module, name) for name in as_list(self.problem.function)])
+    def _instructions(self) -> Instructions:
+        problem, limits = self.problem, self.problem.limits
+        functions = as_list(problem.function)
+        if len(functions) > 1 and not problem.driver:
+            raise self.spec.error("several functions need a `driver` that calls them", "function")
+        return Instructions(
+            functions=functions,
+            parameters=list(problem.inputs),
+            starter=problem.starter or definitions.outline(self.tree, functions),
+            driver=self._driver(problem.driver) if problem.driver else None,
+            forbid=problem.forbid,
+            limits=Limits(limits.seconds, max(limits.total_seconds, limits.seconds), limits.memory_mb),
+            max_values=0,  # it is set once the answers are known
+        )
 
     def _driver(self, name: str) -> Driver:
         self.named(name, "driver")
@@ -189,11 +168,12 @@ class Reference:
         line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
         return f"{self.spec.reference}:{line}" if line else str(self.spec.reference)
 
-    def failure(self, error: BaseException, doing: str, arguments: bytes = b"") -> GradeError:
-        where = self._where(error)
-        return GradeError(f"{where}: {doing} raised {type(error).__name__}: {error}{self.quoted(arguments)}")
+    def failure(self, error: BaseException, doing: str, arguments: bytes = b"", advice: str = "") -> GradeError:
+        message = f"{doing} raised {type(error).__name__}: {error}{self.quoted(arguments)}{advice}"
+        return LocatedError(self._where(error), message)
 
     def quoted(self, arguments: bytes) -> str:
+        """An input, to follow a message."""
         return self.signature.show(unpack_arguments(arguments)) if arguments else ""
 
     def run(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
@@ -213,7 +193,7 @@ class Reference:
             if kind := next((kind for kind in value.kinds if kind in may_raise), None):
                 return Raises((kind,))
             advice = "\nMend the reference or `inputs`; or, if raising is the right answer, name it under `raises`."
-            raise GradeError(f"{self.failure(self.last_error, 'the reference', arguments)}{advice}")
+            raise self.failure(self.last_error, "the reference", arguments, advice)
         if opaque := next((leaf for leaf in leaves(value) if isinstance(leaf, Opaque)), None):
             raise self.spec.error(
                 f"the reference returns a {opaque.kind}, which is not plain data; add a `driver` that turns it "
@@ -221,7 +201,7 @@ class Reference:
                 "function",
             )
         outputs = self.problem.outputs
-        if len(outputs) > 1 and not (isinstance(value, list) and len(value) == len(outputs)):
+        if self.problem.has_several_outputs and not (isinstance(value, list) and len(value) == len(outputs)):
             message = f"`outputs` names {len(outputs)} values, but the reference returns {abridged(value)}"
             raise self.spec.error(message + self.quoted(arguments), "outputs")
         return value
@@ -248,18 +228,21 @@ class Reference:
         return bool(self.hidden) and plain(values) in self.hidden
 
     def admits(self, arguments: bytes) -> bool:
+        """Whether the precondition holds."""
         if not self.precondition:
             return True
         with self.guarded("the precondition", arguments):
             return bool(self.precondition(*unpack_arguments(arguments)))
 
-    def approves(self, arguments: bytes, got: Any, expected: Any) -> bool:
-        """The checker's word on an answer. One that it cannot even read is wrong."""
-        if not self.checker or isinstance(got, Raises) or isinstance(expected, Raises):
-            return False
-        # NaN slips through `abs(a - b) > tolerance`, the way that checkers are usually written.
-        if any(leaf != leaf for leaf in leaves(got)) and all(leaf == leaf for leaf in leaves(expected)):
-            return False
+    def is_right(self, test: Test, got: Any) -> bool:
+        def checker(got: Any) -> bool:
+            return self.checker_approves(test.arguments, unpack(test.expected), got)
+
+        return compare.is_right(got, unpack(test.band), checker if self.checker else None)
+
+    def checker_approves(self, arguments: bytes, expected: Any, got: Any) -> bool:
+        """An answer that the checker cannot even read is wrong."""
+        assert self.checker
         try:
             with self.watched(arguments):
                 return bool(self.checker(got, expected, *unpack_arguments(arguments)))
@@ -267,4 +250,4 @@ class Reference:
             return False
         except Exception as error:
             # Without its message, which goes in the student's report and might quote a hidden case.
-            raise GradeError(f"{self._where(error)}: the checker raised {type(error).__name__}") from None
+            raise LocatedError(self._where(error), f"the checker raised {type(error).__name__}") from None

@@ -14,8 +14,9 @@ from msgspec import Struct
 from grader.reference.modules import MODULE, SourceFile
 from grader.reference.reference import Reference
 from grader.source import definitions
+from grader.source.code_files import read_code
+from grader.source.parsing import MAX_REPAIRS, parse_file
 from grader.spec.model import as_list
-from grader.submissions.submission import read_code
 
 
 class Solution(Struct, frozen=True):
@@ -34,7 +35,7 @@ def other_solutions(reference: Reference) -> list[Solution]:
             source = SourceFile(path, ast.Module(statements, []), reference.source.workspace)
             reference.jitter.start(0, 0)
             modules = source.load(), source.load(reference.jitter)
-            plain, jittered = (reference.callable_in(module, driver_from=reference.module) for module in modules)
+            plain, jittered = (reference.entry_in(module, vars(reference.module)) for module in modules)
             found.append(Solution(os.path.basename(path), plain, jittered))
     sys.modules[MODULE] = reference.module
     return found
@@ -42,12 +43,5 @@ def other_solutions(reference: Reference) -> list[Solution]:
 
 def _statements(path: str) -> list[ast.stmt]:
     data = Path(path).read_bytes()
-    cells = read_code(path, data)
-    if cells is None:
-        return ast.parse(data, path).body
-    statements = []
-    for cell in cells.values():
-        with suppress(SyntaxError):
-            lines = [line for line in cell.split("\n") if not line.startswith(("%", "!"))]
-            statements += ast.parse("\n".join(lines), path).body
-    return statements
+    program = parse_file(path, data, read_code(path, data), repairs=MAX_REPAIRS)
+    return [statement for _, statement in program.statements]

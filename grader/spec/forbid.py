@@ -24,7 +24,7 @@ def rule(entry: str, line: int) -> str:
     if keyword.iskeyword(name) or not re.fullmatch(r"\.\w+|\w+(\.\w+)*", name):
         raise SpecError(line, f"`{entry}` cannot be forbidden; give a module, a function or a .method")
     if not dot and not hasattr(builtins, name) and name not in sys.stdlib_module_names:
-        meant = [f".{name}"] * any(hasattr(kind, name) for kind in _TYPES.values())
+        meant = [f".{name}"] if any(hasattr(kind, name) for kind in _TYPES.values()) else []
         meant += [f"{home.__name__}.{name}" for home in (np, np.linalg) if hasattr(home, name)]
         near = nearest(name, [*dir(builtins), *sys.stdlib_module_names, "numpy"], likeness=0.85)
         if meant or (near and name != "numpy"):

@@ -7,6 +7,7 @@ from msgspec import Meta, field, json
 from grader.inputs.base import Input
 from grader.inputs.sizes import Dimension, Name, Section
 from grader.inputs.types import all_types
+from grader.records.suite import are_several
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
@@ -74,6 +75,10 @@ class Problem(Section, frozen=True, kw_only=True):
     hints: bool = True
     mistakes: list[KnownMistake] = []
     solutions: list[str] = []
+
+    @property
+    def has_several_outputs(self) -> bool:
+        return are_several(self.outputs)
 
 
 def as_list(names: str | list[str]) -> list[str]:

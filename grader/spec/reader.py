@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.inspect import type_info
 from msgspec.structs import replace
 
-from grader.errors import GradeError, suggestion
+from grader.errors import GradeError, LocatedError, suggestion
 from grader.inputs.node import Node, SpecError
 from grader.inputs.sizes import BadDeclaration, Measure, Outside
 from grader.spec.convert import convert
@@ -32,7 +32,8 @@ class Spec(Struct, frozen=True):
         return self.path.parent / name.replace("\\", "/")
 
     def error(self, message: str, *place: Any) -> GradeError:
-        return GradeError(f"{self.path}:{self.root.child(*place).line}: {message}")
+        """One that names the line of the node at that path of keys."""
+        return LocatedError(f"{self.path}:{self.root.child(*place).line}", message)
 
 
 def read_spec(path: Path) -> Spec:
@@ -44,7 +45,7 @@ def read_spec(path: Path) -> Spec:
         root = parse(data)
         problem = _completed(convert(root, _PROBLEM, "the spec"), root, path.stem)
     except SpecError as error:
-        raise GradeError(f"{path}:{error.line}: {error}") from None
+        raise LocatedError(f"{path}:{error.line}", str(error)) from None
     return Spec(path, problem, root)
 
 

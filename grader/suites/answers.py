@@ -90,5 +90,5 @@ def generated_answer(reference: Reference, arguments: bytes) -> Any:
 
 
 def traits_of(reference: Reference, test: Test) -> list[Trait]:
-    of_answer = answer_traits(unpack(test.expected), has_several_outputs=len(reference.problem.outputs) > 1)
+    of_answer = answer_traits(unpack(test.expected), has_several_outputs=reference.problem.has_several_outputs)
     return [*reference.signature.traits(unpack_arguments(test.arguments), test.sizes), *of_answer]

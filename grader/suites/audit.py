@@ -1,4 +1,4 @@
-"""Runs the reference over a finished suite, to see whether it is repeatable and which lines it skips."""
+"""Runs the reference over a suite, to see whether it is repeatable, which lines it skips and its ties."""
 
 import ast
 import sys
@@ -7,16 +7,16 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-from grader.oracle.messages import Audited, Tie
 from grader.records.suite import Test
 from grader.reference.modules import Endless
 from grader.reference.reference import Reference
 from grader.reference.ties import Ties
-from grader.values import Raises, compare, unpack
+from grader.values import Raises
 from grader.values.arrays import unpack_arguments
 
 
-def audit(reference: Reference, tests: list[Test]) -> Audited:
+def rerun(reference: Reference, tests: list[Test]) -> tuple[list[int], int]:
+    """The lines of the solution that no test reaches, and how many answers change in another order."""
     reached: set[int] = set()
 
     def trace(frame: FrameType, event: str, argument: Any) -> Any:
@@ -31,15 +31,14 @@ def audit(reference: Reference, tests: list[Test]) -> Audited:
             sys.settrace(trace)
             got = reference.run(reference.solution, unpack_arguments(test.arguments))
             sys.settrace(None)
-        right = compare.accepts(got, *unpack(test.band))
-        changed += not right and not reference.approves(test.arguments, got, unpack(test.expected))
+        changed += not reference.is_right(test, got)
     steps = {step for statement in reference.statements for step in _steps(statement)}
     missed = [step.lineno for step in steps if reached.isdisjoint(range(step.lineno, (step.end_lineno or 0) + 1))]
-    ties = list(_graded_ties(reference, tests))
-    return Audited(sorted(set(missed)), changed, ties, reference.reload_error)
+    return sorted(set(missed)), changed
 
 
-def _graded_ties(reference: Reference, tests: list[Test]) -> Iterator[Tie]:
+def graded_ties(reference: Reference, tests: list[Test]) -> Iterator[tuple[int, str, int, str]]:
+    """For each tie that decides some answers: its line, what is done there, how many tests, and the simplest."""
     ties = Ties()
     solution = reference.rewritten(ties)
 
@@ -47,10 +46,7 @@ def _graded_ties(reference: Reference, tests: list[Test]) -> Iterator[Tie]:
         with reference.watched(test.arguments, patience=10):
             ties.allow(5 * reference.problem.limits.seconds)
             got = reference.run(solution, unpack_arguments(test.arguments))
-        is_right = compare.accepts(got, *unpack(test.band))
-        return not (
-            is_right or isinstance(got, Raises) or reference.approves(test.arguments, got, unpack(test.expected))
-        )
+        return not isinstance(got, Raises) and not reference.is_right(test, got)
 
     lines = {line for each in reference.statements for line in range(each.lineno, (each.end_lineno or 0) + 1)}
     for index, (line, choice) in enumerate(ties.choices):
@@ -58,7 +54,7 @@ def _graded_ties(reference: Reference, tests: list[Test]) -> Iterator[Tie]:
         with suppress(Endless):  # then the other way is plainly wrong
             if line in lines and (changed := list(filter(changes, tests))):
                 simplest = min(changed, key=lambda test: test.simplicity)
-                yield Tie(line, choice, len(changed), reference.quoted(simplest.arguments))
+                yield line, choice, len(changed), reference.quoted(simplest.arguments)
 
 
 def _steps(statement: ast.stmt) -> Iterator[ast.stmt]:

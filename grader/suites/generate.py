@@ -134,7 +134,7 @@ class Generator:
 
     def _sizes_of_outputs(self, values: list[Any]) -> list[float]:
         answer = self._answer(values)
-        outputs = answer if isinstance(answer, list) and self.reference.problem.outputs[1:] else [answer]
+        outputs = answer if isinstance(answer, list) and self.reference.problem.has_several_outputs else [answer]
         return [max((abs(leaf) for leaf in leaves(output) if is_number(leaf)), default=0) for output in outputs]
 
     def _has_settled(self, values: list[Any]) -> bool:

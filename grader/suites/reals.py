@@ -14,7 +14,7 @@ Place = tuple[Any, ...]
 
 
 def with_real_bands(problem: Problem, tests: list[Test]) -> list[Test]:
-    named = len(problem.outputs) > 1
+    named = problem.has_several_outputs
     kinds = [set(_numbers(unpack(test.expected), (), named)) for test in tests]
     whole_but_real = {(place, int) for each in kinds for place, kind in each if kind is float}
 

@@ -19,7 +19,7 @@ BUDGET = 150
 SECONDS = 5
 
 
-class Spent(BaseException):
+class BudgetSpent(BaseException):
     """The budget has run out. Not an Exception, so that Hypothesis lets it through."""
 
 
@@ -32,7 +32,7 @@ class Shrinker:
         self.tried: set[bytes] = set()
 
     def run(self) -> Test:
-        with suppress(Spent):
+        with suppress(BudgetSpent):
             self._cut_down()
             if self.reference.signature.hooks and not self.best.by_hand:
                 self._search()
@@ -71,14 +71,14 @@ class Shrinker:
             sizes = valid_sizes(reference, values, arguments)
             self.budget -= 1 + min(effort / 200, 5)
             if self.budget < 0 or time.monotonic() > self.deadline or not (reply := self.ask(arguments)):
-                raise Spent
+                raise BudgetSpent
             got, answer = unpack(reply), generated_answer(reference, arguments)
             if compare.agrees(got, as_real(answer), reference.problem.decimals):
                 return False
             test = make_test(reference, arguments, sizes, answer)
         except (Dropped, GradeError):
             return False
-        if compare.accepts(got, *unpack(test.band)) or reference.approves(arguments, got, answer):
+        if reference.is_right(test, got):
             return False
         self.best = min(best, test, key=lambda each: each.simplicity)
         return True

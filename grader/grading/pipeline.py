@@ -1,0 +1,109 @@
+"""The steps from a submission to its result: load, run, judge, score and explain."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal
+
+from grader import __version__
+from grader.feedback.counterexample import FailingInputFinder, describe
+from grader.feedback.explain import Explainer
+from grader.feedback.hints import behaviour, hints
+from grader.judging import score
+from grader.judging.judge import Outcome, judge
+from grader.oracle.client import Oracle
+from grader.records.exercise import Exercise
+from grader.records.result import CaseResult, Failure, Result, Status
+from grader.records.suite import Case, Suite, Test
+from grader.sandbox.runner import Runner
+
+
+def new_result(exercise: Exercise, status: Status, *, confined: bool, **fields: Any) -> Result:
+    """A result that as yet names no student."""
+    suite = exercise.suite
+    defaults = {"score": None if status == "not_graded" else 0.0, "behaviour": fields.get("message", "")}
+    return Result(
+        problem=suite.id,
+        title=suite.title,
+        student="",
+        submission="",
+        status=status,
+        max_score=suite.max_score,
+        public_only=suite.practice,
+        confined=confined,
+        seed=suite.seed,
+        version=__version__,
+        suite_hash=exercise.suite_hash,
+        **(defaults | fields),
+    )
+
+
+def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> Result:
+    suite = exercise.suite
+    result = partial(new_result, exercise, confined=runner.host.confined, submission_hash=runner.submission.hash())
+
+    def run(tests: list[Test]) -> list[Outcome]:
+        return judge(suite, oracle, tests, runner.run([test.arguments for test in tests]))
+
+    if oracle and suite.has_checker:
+        oracle.start()
+    rejected = runner.load()
+    explainer = Explainer(suite, runner.submission, runner.notes)
+    if rejected:
+        notes, location = explainer.notes(rejected), explainer.locate(rejected.spot)
+        return result("failed", message=rejected.reason, location=location, notes=notes)
+    public, generated = run([case.test for case in suite.public]), run(suite.generated)
+    # Hidden inputs go last, and nothing that this worker says afterwards is ever shown.
+    hidden = run([case.test for case in suite.hidden])
+    runner.close()
+
+    visible = public + generated
+    earns = not score.is_constant(visible)
+    cases = [
+        *_named_cases(suite.public, public, "public", explainer.failure, earns=earns),
+        *_named_cases(suite.hidden, hidden, "hidden", explainer.hidden_failure, earns=earns),
+        *_generated_case(suite, generated, earns=earns),
+    ]
+    passed = all(case.ok for case in cases)
+    forfeits = not earns and any(case.passed for case in cases)
+
+    found = FailingInputFinder(suite, runner, oracle).find(visible)
+    example = found and describe(found, suite, explainer)
+    remarks = hints(suite, visible, found) if found else []
+    return result(
+        "passed" if passed else "failed",
+        score=score.total_score([case.score for case in cases], suite.max_score, all_passed=passed),
+        message="one answer for every input earns no points" if forfeits else "",
+        location=example.traceback[-1] if example and example.traceback else explainer.locate(runner.definition),
+        cases=cases,
+        counterexample=example,
+        hints=remarks,
+        notes=explainer.notes(found.outcome.reply if found else None),
+        behaviour="" if passed else behaviour(remarks, visible),
+    )
+
+
+def _named_cases(
+    cases: list[Case],
+    outcomes: list[Outcome],
+    kind: Literal["public", "hidden"],
+    explain: Callable[[Outcome], Failure],
+    *,
+    earns: bool,
+) -> list[CaseResult]:
+    def one(case: Case, outcome: Outcome) -> CaseResult:
+        if outcome.passed:
+            return CaseResult(case.name, kind, 1, 1, case.points if earns else 0.0, case.points, "")
+        failure = explain(outcome)
+        return CaseResult(case.name, kind, 0, 1, 0.0, case.points, failure.reason, failure.kind, failure.summary)
+
+    return list(map(one, cases, outcomes))
+
+
+def _generated_case(suite: Suite, outcomes: list[Outcome], *, earns: bool) -> list[CaseResult]:
+    """All the generated inputs together, if there are any."""
+    if not outcomes:
+        return []
+    passed, total, points = sum(outcome.passed for outcome in outcomes), len(outcomes), suite.generated_points
+    earned = score.generated_score(points, passed, total) if earns else 0.0
+    reason = f"{total - passed} of {total} fail" if passed < total else ""
+    return [CaseResult("generated inputs", "generated", passed, total, earned, points, reason, None, reason)]

@@ -1,0 +1,38 @@
+"""Refuses a spec that does not fit its reference."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from grader.errors import suggestion
+from grader.spec.model import as_list
+from grader.spec.reader import Spec
+
+
+def check_signature(spec: Spec, solution: Callable[..., Any]) -> None:
+    name, inputs = as_list(spec.problem.function)[0], list(spec.problem.inputs)
+    if inspect.isclass(solution):
+        raise spec.error(f"`{name}` is a class, so the problem needs a `driver` that uses it", "function")
+    if not inspect.isfunction(solution):
+        return
+    signature = inspect.signature(solution)
+    takes = list(signature.parameters)
+    try:
+        signature.bind(*inputs)
+        # Other names are fine; the same name in another place is not.
+        fits = all(taken == given or given not in takes for taken, given in zip(takes, inputs))
+    except TypeError:
+        fits = False
+    if not fits:
+        message = f"`inputs` has ({', '.join(inputs)}), but `{name}` takes ({', '.join(takes)}); list them in its order"
+        raise spec.error(message, "inputs")
+
+
+def check_exceptions(spec: Spec) -> None:
+    """Call it once the reference is imported, since that may define exceptions."""
+    kinds: list[type] = [Exception]
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    names = {kind.__name__ for kind in kinds}
+    for name in set(spec.problem.raises) - names:
+        raise spec.error(f"there is no exception `{name}`; {suggestion(name, names)[:200]}", "raises")

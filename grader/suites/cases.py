@@ -1,0 +1,65 @@
+"""A spec's named cases as tests, checked against the reference."""
+
+from typing import Any
+
+from grader.errors import GradeError
+from grader.inputs.node import Node
+from grader.records.suite import Case, Test
+from grader.reference.reference import Reference
+from grader.spec.model import NoAnswer, Problem
+from grader.spec.reader import stated_answer
+from grader.suites.answers import Dropped, make_test, valid_sizes
+from grader.values import Raises, pack_arguments
+from grader.values.literals import abridged
+
+
+def named_case(reference: Reference, index: int) -> Case:
+    problem, case = reference.problem, reference.problem.cases[index]
+    values = list(case.args.values())
+    arguments = pack_arguments(values)
+    with reference.watched(arguments):
+        answer = reference.answer(arguments, may_raise=[case.raises] if case.raises else problem.raises)
+    if case.raises and not isinstance(answer, Raises):
+        message = f"says that it raises {case.raises}, but the reference returns {abridged(answer)}"
+        raise _error(reference, index, message, "raises")
+    try:
+        sizes = {} if case.raises else valid_sizes(reference, values, arguments)
+        test = make_test(reference, arguments, sizes, answer, case)
+    except Dropped as dropped:
+        raise _error(reference, index, f"is {dropped}{dropped.advice}") from None
+    if (
+        reference.checker
+        and not isinstance(answer, Raises)
+        and not reference.checker_approves(arguments, answer, answer)
+    ):
+        message = "has an answer from the reference that the checker refuses; it takes (got, expected, *inputs)"
+        raise _error(reference, index, message)
+    if not isinstance(case.answer, NoAnswer):
+        _check_stated_answer(reference, index, test, answer)
+    return Case(case.name, case.points, test)
+
+
+def _error(reference: Reference, index: int, message: str, *place: str) -> GradeError:
+    return reference.spec.error(f"case `{reference.problem.cases[index].name}` {message}", "cases", index, *place)
+
+
+def _check_stated_answer(reference: Reference, index: int, test: Test, answer: Any) -> None:
+    problem, node = reference.problem, reference.spec.root.child("cases", index, "answer")
+    is_by_name = problem.has_several_outputs and isinstance(node.value, dict) and isinstance(answer, list)
+    if is_by_name and node.value.keys() != set(problem.outputs):
+        raise _error(reference, index, f"should state each of {', '.join(problem.outputs)}", "answer")
+    if is_by_name:
+        stated = [stated_answer(node.value[name], like) for name, like in zip(problem.outputs, answer)]
+    else:
+        stated = stated_answer(_unwrapped(node, problem, answer), answer)
+    if not reference.is_right(test, stated):
+        shown = abridged(answer, decimals=problem.decimals)
+        raise _error(
+            reference, index, f"states the answer {abridged(stated)}, but the reference gives {shown}", "answer"
+        )
+
+
+def _unwrapped(node: Node, problem: Problem, answer: Any) -> Node:
+    """A single output may be stated under its name too."""
+    is_named = isinstance(node.value, dict) and list(node.value) == problem.outputs and not isinstance(answer, dict)
+    return node.child(problem.outputs[0]) if is_named else node
