@@ -4,30 +4,31 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from threading import Event
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 from rich.text import Text
 
-from grader.classroom.scheduling import cores, in_parallel
-from grader.course import loading as exercises
-from grader.course.loading import Exercise
+from grader.course.finding import find_specs
+from grader.course.loading import load
 from grader.errors import GradeError
 from grader.grading.grader import Grader
 from grader.judging.judge import judge
 from grader.oracle import messages
 from grader.oracle.client import Oracle
+from grader.records.exercise import Exercise
 from grader.records.result import Result
-from grader.reports import terminal
+from grader.records.submission import Submission
+from grader.reports import screen
 from grader.reports.text import located, one_line, points
 from grader.sandbox.host import Host, Unavailable
+from grader.source.code_files import Unreadable, read_code
 from grader.source.mutants import mutants
 from grader.spec.model import NoAnswer, as_list
 from grader.spec.reader import Spec, read_spec
-from grader.submissions.submission import Submission, Unreadable, read_code
 from grader.suites.answers import IMPRECISE, UNSTABLE
+from grader.system.parallel import cores, parallel_map
 
 SURVIVORS_SHOWN = 12
 _SIGNS = {"prompt": Text("?", "bold yellow"), "tie": Text("!", "bold yellow")}
@@ -44,11 +45,11 @@ def _verdict(fine: bool, if_fine: str, if_not: str) -> Finding:
     return Finding("fine", if_fine) if fine else Finding("fault", if_not)
 
 
-class Checker:
+class ProblemCheck:
     def __init__(self, grader: Grader, exercise: Exercise, spec: Spec) -> None:
         self.grader, self.exercise, self.spec = grader, exercise, spec
         self.suite, self.problem = exercise.suite, spec.problem
-        self.tests = self.suite.visible + [case.test for case in self.suite.hidden]
+        self.tests = self.suite.all_tests
         self.source = spec.reference.read_bytes()
         home = os.path.dirname(os.path.abspath(spec.reference))
         beside = [path for path in exercise.sources if path.startswith(home + os.sep)]
@@ -83,9 +84,9 @@ class Checker:
 
     def _inputs(self) -> Finding:
         count, dropped = len(self.suite.generated), self.exercise.dropped
-        text = f"{count} generated inputs" + f", of {self.problem.generated.count} asked for" * (
-            count < self.problem.generated.count
-        )
+        text = f"{count} generated inputs"
+        if count < self.problem.generated.count:
+            text += f", of {self.problem.generated.count} asked for"
         text += "; dropped: " + (", ".join(f"{times} {why}" for why, times in dropped.items()) or "none")
         if dropped.get(UNSTABLE, 0) > count / 4:
             advice = "If they are exact boundaries or ties that should be tested, mark the input `exact: true`"
@@ -97,7 +98,7 @@ class Checker:
     def _audit(self) -> Iterator[Finding]:
         # Another process with another hash seed, so that a dependence on the order of a set shows too.
         with closing(Oracle(self.spec.path, hash_seed=1)) as oracle:
-            audited = oracle.ask(messages.Audit(self.tests))
+            audited = oracle.ask(messages.Audit(self.tests), messages.Audited)
         changed = f"the reference is not deterministic: {audited.changed} answers changed when it was run again"
         yield _verdict(not audited.changed, "the reference is deterministic", changed)
         if lines := audited.lines_not_run:
@@ -118,19 +119,18 @@ class Checker:
         name = self.spec.reference.name
         return Submission(name, None, self.files | {name: source}, is_folder=True)
 
-    def _with_brief(self, **changes: object) -> Exercise:
+    def _with_instructions(self, **changes: object) -> Exercise:
         return replace(
             self.exercise, suite=replace(self.suite, instructions=replace(self.suite.instructions, **changes))
         )
 
     def _graded(self, submission: Submission, **changes: object) -> Result:
-        return self.grader.grade(self._with_brief(**changes), submission)
+        return self.grader.grade(self._with_instructions(**changes), submission)
 
     def _is_caught(self, source: bytes, functions: list[str]) -> bool:
         limits = replace(self.suite.instructions.limits, seconds=self.suite.instructions.limits.seconds / 4)
-        exercise = self._with_brief(functions=functions, forbid=[], starter="", limits=limits)
-        oracle = self.grader.oracle(exercise)
-        with closing(self.grader.runner(exercise, self._as_submission(source))) as runner:
+        exercise = self._with_instructions(functions=functions, forbid=[], starter="", limits=limits)
+        with self.grader.running(exercise, self._as_submission(source)) as (runner, oracle):
             replies = runner.run([test.arguments for test in self.tests])
             return not all(
                 judge(self.suite, oracle, [test], [reply])[0].passed for reply, test in zip(replies, self.tests)
@@ -176,7 +176,8 @@ class Checker:
         if not survivors:
             return Finding("fine", text)
         lines = [f"line {each.line}: `{each.before}` as `{each.after}`" for each in survivors[:SURVIVORS_SHOWN]]
-        lines += [f"and {len(survivors) - len(lines)} more"] * (len(survivors) > len(lines))
+        if len(survivors) > len(lines):
+            lines.append(f"and {len(survivors) - len(lines)} more")
         return Finding("prompt", "\n".join([f"{text}. Add a case for any of these that is really wrong:", *lines]))
 
 
@@ -186,14 +187,16 @@ def _why(result: Result) -> str:
     return located(result) or "; ".join(f"{case.name}: {case.reason}" for case in result.cases if not case.ok)
 
 
-def _findings(path: Path, seed: int, host: Host) -> list[Finding]:
+def _findings(path: Path, seed: int, kind: type[Host]) -> list[Finding]:
     findings: list[Finding] = []
     try:
-        exercise = exercises.load(path, seed)
-        if exercise.spec is None:
-            raise GradeError("a kit has no reference to check; check the specs that it was made from")
-        with closing(Grader(host, [exercise])) as grader:
-            findings.extend(Checker(grader, exercise, read_spec(path)).findings())
+        with closing(kind()) as host:
+            host.warm_up()
+            exercise = load(path, seed)
+            if exercise.spec is None:
+                raise GradeError("a kit has no reference to check; check the specs that it was made from")
+            with closing(Grader(host, [exercise])) as grader:
+                findings.extend(ProblemCheck(grader, exercise, read_spec(path)).findings())
     except Unavailable:
         raise
     except GradeError as error:
@@ -201,26 +204,17 @@ def _findings(path: Path, seed: int, host: Host) -> list[Finding]:
     return findings
 
 
-def check(specs: list[str], *, seed: int, jobs: int | None, sandbox: bool) -> int:
-    paths = exercises.find_specs(*specs)
-    found: dict[Path, list[Finding]] = {}
-    waiting = iter(paths)
-
-    def work(number: int, stop: Event) -> None:
-        with closing(Host(confined=sandbox)) as host:
-            while not stop.is_set() and (path := next(waiting, None)):
-                host.warm_up()
-                found[path] = _findings(path, seed, host)
-
-    in_parallel(min(jobs or cores(), len(paths)), work)
+def check(specs: list[str], kind: type[Host], *, seed: int, jobs: int | None) -> int:
+    """Prints what it finds, and gives the exit status."""
+    paths = find_specs(*specs)
+    found = dict(zip(paths, parallel_map(lambda path: _findings(path, seed, kind), paths, jobs or cores())))
     unready = [path for path in paths if any(finding.kind == "fault" for finding in found[path])]
     for path in paths:
-        table = terminal.grid("", "")
+        table = screen.grid("", "")
         for finding in found[path]:
-            sign = _SIGNS.get(finding.kind) or terminal.mark(finding.kind == "fine")
-            table.add_row(sign, terminal.prose(finding.text))
+            table.add_row(_SIGNS.get(finding.kind) or screen.mark(finding.kind == "fine"), screen.prose(finding.text))
         verdict = (" NOT READY ", "bold reverse red") if path in unready else (" READY ", "bold reverse green")
-        terminal.display([Text.assemble(verdict, (f" {one_line(str(path))}", "bold")), terminal.indented(table), ""])
-    terminal.display([Text(f"{len(paths) - len(unready)} of {len(paths)} ready", "bold")])
+        screen.display([Text.assemble(verdict, (f" {one_line(str(path))}", "bold")), screen.indented(table), ""])
+    screen.display([Text(f"{len(paths) - len(unready)} of {len(paths)} ready", "bold")])
     # A spec that cannot even be built has only the one finding.
     return 2 if any(len(found[path]) == 1 for path in unready) else int(bool(unready))

@@ -89,7 +89,7 @@ class Guesser:
         # One that is also indexed or has its methods called is text, whatever it is compared with.
         if not any(words) or self._used(name, r"@[.\[]|(len\(|\bin )@"):
             return []
-        return list(dict.fromkeys(words + [value] * isinstance(value, str)))
+        return list(dict.fromkeys([*words, value] if isinstance(value, str) else words))
 
     def _used(self, name: str, pattern: str) -> bool:
         return bool(re.search(pattern.replace("@", rf"(?<![\w.]){name}\b"), self.code))

@@ -10,9 +10,9 @@ from typing import Any
 import yaml
 
 from grader.authoring.guess import Guesser, example_call, sample, written_value
-from grader.course import loading
+from grader.course.loading import load
 from grader.errors import GradeError, suggestion
-from grader.reports import terminal
+from grader.reports import screen
 from grader.source import definitions
 from grader.system.files import write_new, write_whole
 from grader.values import shape
@@ -37,7 +37,7 @@ def new(path: str | None, *, solution: str | None, function: str | None) -> None
         )
         write_new(reference, (TEMPLATES / "example.py.txt").read_bytes())
         said = f"Wrote {spec} and its reference, {reference}. Edit both to make your own problem."
-    terminal.display([terminal.prose(f"{said}\nThen run `grade check {spec}`")])
+    screen.display([screen.prose(f"{said}\nThen run `grade check {spec}`")])
 
 
 def _from_solution(spec: Path, solution: Path, name: str | None) -> None:
@@ -55,7 +55,7 @@ def _from_solution(spec: Path, solution: Path, name: str | None) -> None:
         if len(errors) == len(drafts):
             raise GradeError(f"wrote {spec}, but its guesses at the inputs need your edit:\n{errors[0]}")
         try:
-            loading.load(spec, seed=0)
+            load(spec, seed=0)
             return
         except GradeError as error:
             errors.append(error)
@@ -106,7 +106,9 @@ def _draft(tree: ast.Module, function: ast.FunctionDef, reference: str, *, cauti
         if json.dumps(name) in json.dumps([[d.get("shape"), d.get("length"), d.get("of")] for d in inputs.values()])
     ]
     statement = textwrap.indent(ast.get_docstring(function) or "", "  ")
-    starter = "import numpy as np\n\n\n" * ("np." in guesser.code) + definitions.outline(tree, [function.name])
+    starter = definitions.outline(tree, [function.name])
+    if "np." in guesser.code:
+        starter = f"import numpy as np\n\n\n{starter}"
     lines = [f"title: {function.name.replace('_', ' ').capitalize()}"]
     lines += ["statement: |", statement] if statement else ['statement: ""  # what students should return, in Markdown']
     lines += [
@@ -123,7 +125,10 @@ def _draft(tree: ast.Module, function: ast.FunctionDef, reference: str, *, cauti
                 for name in used
             ),
         ]
-    lines += ["inputs:" + " {}" * (not inputs), *(f"  {name}: {_flow(declared)}" for name, declared in inputs.items())]
+    lines += [
+        "inputs:" if inputs else "inputs: {}",
+        *(f"  {name}: {_flow(declared)}" for name, declared in inputs.items()),
+    ]
     returned = {
         ast.unparse(node.value): node.value
         for node in ast.walk(function)

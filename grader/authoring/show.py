@@ -4,13 +4,13 @@ from pathlib import Path
 
 from rich.markdown import Markdown
 
-from grader.api import load_course
-from grader.course import loading
+from grader.calling import way_of_calling
+from grader.course.finding import find_specs
+from grader.course.loading import load_course
 from grader.errors import GradeError
-from grader.feedback.counterexample import PASTEABLE, call_of
-from grader.feedback.explain import call_count
+from grader.feedback.counterexample import PASTEABLE
 from grader.records.suite import Suite
-from grader.reports import terminal
+from grader.reports import screen
 from grader.reports.text import printable
 from grader.sandbox import limits
 from grader.system.files import write_new
@@ -23,17 +23,18 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
     parts = [f"# {suite.id}: {suite.title}", suite.statement.strip()]
     if forbid := suite.instructions.forbid:
         parts.append("Not allowed: " + ", ".join(f"`{name}`" for name in forbid) + ".")
-    if suite.instructions.driver:
-        parts += ["## How your code is called", _python(suite.instructions.driver.source)]
+    way = way_of_calling(suite.instructions)
+    if way.set_up():
+        parts += ["## How your code is called", _python(way.set_up())]
     examples = []
     for case in suite.public:
         most = None if case.test.bulk <= PASTEABLE else 12
         arguments = [literal(value, most=most) for value in unpack(case.test.arguments)]
         expected = unpack(case.test.expected)
-        expected = tuple(expected) if len(suite.outputs) > 1 and isinstance(expected, list) else expected
+        expected = tuple(expected) if suite.has_several_outputs and isinstance(expected, list) else expected
         answer = literal(expected, decimals=suite.decimals, most=PASTEABLE)
         note = " (or any other valid answer)" if suite.has_checker else ""
-        examples.append(f"# {case.name}\n>>> {call_of(suite.instructions, arguments)}\n{answer}{note}")
+        examples.append(f"# {case.name}\n>>> {way.call_text(arguments)}\n{answer}{note}")
     if examples:
         parts += ["## Examples", _python("\n\n".join(examples))]
     parts += ["## Limits", _limits(suite)]
@@ -44,7 +45,7 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
 
 def _limits(suite: Suite) -> str:
     """Every limit that can cost marks, as a list."""
-    own, calls = suite.instructions.limits, call_count(suite)
+    own, calls = suite.instructions.limits, len(suite.all_tests)
     counted = f"{calls:,} calls and any hidden cases" if suite.practice else f"{calls:,} calls"
     lines = [
         f"Time: {own.seconds:g} s for one call, and {own.total_seconds:g} s in all for your top-level code and "
@@ -65,12 +66,12 @@ def _python(code: str) -> str:
 
 
 def show(spec: str, *, starter: str | None) -> None:
-    suites = [each.suite for each in load_course(loading.find_specs(spec), seed=0)]
+    suites = [each.suite for each in load_course(find_specs(spec), seed=0)]
     if starter:
         if len(suites) > 1:
             raise GradeError(f"{spec} holds {len(suites)} problems, and --starter writes one; name its file")
         write_new(Path(starter), suites[0].instructions.starter.encode())
     pages = [printable(handout(suite, with_starter=True)) for suite in suites]
-    terminal.display([Markdown(page, hyperlinks=False, code_theme="ansi_dark") for page in pages])
+    screen.display([Markdown(page, hyperlinks=False, code_theme="ansi_dark") for page in pages])
     if starter:
-        terminal.display([terminal.prose(f"\nWrote the starter to {starter}")])
+        screen.display([screen.prose(f"\nWrote the starter to {starter}")])

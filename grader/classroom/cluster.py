@@ -9,16 +9,18 @@ from typing import Any, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.course.loading import Exercise, portable
+from grader.course.portable import portable
 from grader.errors import GradeError
 from grader.grading.grader import Grader
+from grader.records.exercise import Exercise
 from grader.records.result import Result
-from grader.sandbox.host import Host, Unavailable
-from grader.submissions.submission import Submission
+from grader.records.submission import Submission
+from grader.sandbox.host import Unavailable
+from grader.sandbox.hosts import host_kind
 from grader.system import cache
+from grader.system.files import write_whole
 
 WAIT_SECONDS = 30
-_local = threading.local()
 
 
 class ShippedExercise(Struct, frozen=True):
@@ -31,7 +33,7 @@ class ShippedExercise(Struct, frozen=True):
 
 
 class Cluster:
-    """A desk that any number of threads may use at once."""
+    """Grades on Dask's workers, for any number of threads at once."""
 
     def __init__(self, address: str, course: list[Exercise], *, confined: bool) -> None:
         try:
@@ -64,12 +66,6 @@ class Cluster:
                 self._wait_for_workers()
 
     def close(self) -> None:
-        """The connection outlives each thread's use of it."""
-
-    def __enter__(self) -> "Cluster":
-        return self
-
-    def __exit__(self, *error: object) -> None:
         self.client.close()
 
 
@@ -84,31 +80,32 @@ def _shipment(exercise: Exercise) -> ShippedExercise:
     return ShippedExercise(exercise, spec, files, cache.code_hash())
 
 
-class _Station:
-    """One Dask thread's grader, and a private folder for the references that it has been sent."""
+class _RemoteGrader:
+    """A Dask worker's grader, and a private folder for the references that it has been sent."""
 
     def __init__(self, *, confined: bool) -> None:
         self.folder = tempfile.TemporaryDirectory(prefix="grade-course-")
-        self.grader = Grader(Host(confined=confined), [])
+        self.grader = Grader(host_kind(sandbox=confined)(), [])
 
     def unpacked(self, shipment: ShippedExercise) -> Exercise:
         if shipment.spec is None:
             return shipment.exercise
-        version = cache.entry("", shipment.exercise.suite_hash, sorted(shipment.exercise.sources.values())).name
-        home = Path(os.path.realpath(self.folder.name), version)
+        home = Path(os.path.realpath(self.folder.name), cache.entry("", shipment.exercise.version).name)
         for name, data in shipment.files.items():
             if not (home / name).exists():
-                (home / name).parent.mkdir(parents=True, exist_ok=True)
-                (home / name).write_bytes(data)
+                write_whole(home / name, data)
         secrets = shipment.exercise.secrets + [str(home / name) for name in shipment.files]
         return replace(shipment.exercise, spec=home / shipment.spec, secrets=secrets)
+
+
+# On a Dask worker, by whether they confine.
+_graders: dict[bool, _RemoteGrader] = {}
+_graders_lock = threading.Lock()
 
 
 def _grade(shipment: ShippedExercise, submission: Submission, confined: bool) -> Result:
     if shipment.code_hash != cache.code_hash():
         raise Unavailable("a Dask worker has another version of grade; install this one on every machine")
-    stations = vars(_local)
-    if str(confined) not in stations:
-        stations[str(confined)] = _Station(confined=confined)
-    station = stations[str(confined)]
-    return station.grader.grade(station.unpacked(shipment), submission)  # type: ignore[no-any-return]
+    with _graders_lock:
+        remote = _graders[confined] = _graders.get(confined) or _RemoteGrader(confined=confined)
+    return remote.grader.grade(remote.unpacked(shipment), submission)

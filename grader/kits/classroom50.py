@@ -12,7 +12,7 @@ from typing import Any
 from grader.api import grade
 from grader.errors import GradeError
 from grader.records.result import Result, exit_status
-from grader.reports import github, terminal
+from grader.reports import github
 from grader.reports.text import emit, located, name_of, one_line, printable
 from grader.system.files import write_whole
 
@@ -63,7 +63,7 @@ def main(bundle: str) -> int:
     except GradeError as error:
         emit(f"grade: {printable(str(error))}\n", sys.stderr)
         return 2
-    github.report(results, lambda: terminal.display(terminal.report(results)))
+    github.report(results, [])
     if exit_status(results) == 2:
         return 2
     outputs = {

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from grader.api import grade, load_course
+from grader.api import grade
+from grader.course.loading import load_course
 from grader.errors import GradeError
 from grader.records.result import Result
 from grader.reports.text import explanation, name_of, one_line, total_of

@@ -5,15 +5,16 @@ import os
 import re
 from pathlib import Path
 
-from grader.api import load_course
 from grader.authoring.show import handout
-from grader.course import loading
-from grader.course.loading import KIT_FOLDER, KIT_SUFFIX, Exercise
+from grader.course.finding import KIT_FOLDER, KIT_SUFFIX, find_specs
+from grader.course.loading import load_course
+from grader.course.portable import portable
 from grader.errors import GradeError
 from grader.kits.folder import MANIFEST, Changes, Files, holds_a_secret, other_files, write_kit, written_before
 from grader.kits.wheel import own_wheel, zipped
 from grader.records import suite
-from grader.reports import terminal
+from grader.records.exercise import Exercise
+from grader.reports import screen
 from grader.spec.reader import read_spec
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -22,11 +23,11 @@ TEMPLATES = Path(__file__).with_name("templates")
 def make_kit(specs: list[str], *, out: str, platform: str, seed: int) -> None:
     """Writes the kit for a platform in `out`, and says what to do with it."""
     folder, public = Path(out), platform != "gradescope"
-    course = load_course(loading.find_specs(*specs), seed, practice=public)
+    course = load_course(find_specs(*specs), seed, practice=public)
     for each in course:
         _refuse_if_unfit(each, folder, public=public)
     remarks = _write_public(course, folder, platform) if public else _write_gradescope(course, folder, seed)
-    terminal.display(list(map(terminal.prose, remarks)))
+    screen.display(list(map(screen.prose, remarks)))
 
 
 def _write_gradescope(course: list[Exercise], out: Path, seed: int) -> list[str]:
@@ -130,7 +131,7 @@ def _for_students(course: list[Exercise]) -> Files:
 
 
 def _gradescope(course: list[Exercise], seed: int) -> Files:
-    specs, sources = loading.portable(course)
+    specs, sources = portable(course)
     name, wheel = own_wheel()
     files = {script: _template(script) for script in ("setup.sh", "run_autograder")}
     files |= {name: wheel, "course.json": json.dumps({"specs": specs, "seed": seed}).encode()}

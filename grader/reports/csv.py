@@ -1,13 +1,40 @@
-"""A gradebook of our own, a row for each student, that Excel opens as it is."""
+"""A gradebook: an LMS's own filled in, or else ours, with a row for each student, which Excel opens as it is."""
 
 import csv
 import io
+from pathlib import Path
 
 from grader.records.result import Result
+from grader.reports.base import Report, ReportOptions, is_gradebook
+from grader.reports.gradebooks.filling import Filler
 from grader.reports.text import by_student, look_alikes, one_line, points, total_of
+from grader.system.files import write_whole
 
 
-def as_csv(results: list[Result]) -> bytes:
+class Writer(Report):
+    opening = b'\xef\xbb\xbf"student","id",'
+    label = "Gradebook"
+
+    def __init__(self, option: str, path: str, options: ReportOptions) -> None:
+        super().__init__(option, path, options)
+        self.filler = None
+        if options.gradebook:
+            self.filler = Filler(Path(options.gradebook), options.columns, overwrite=options.overwrite)
+
+    def is_earlier_report(self, path: str) -> bool:
+        return super().is_earlier_report(path) or (self.filler is not None and is_gradebook(path))
+
+    def prepare(self, titles: dict[str, str]) -> None:
+        if self.filler:
+            self.filler.choose_columns(titles)
+
+    def write(self, results: list[Result], unassigned: list[str]) -> list[str]:
+        data, remarks = self.filler.filled(results) if self.filler else (_as_csv(results), [])
+        write_whole(Path(self.path), data)
+        return remarks
+
+
+def _as_csv(results: list[Result]) -> bytes:
     students = by_student(results)
     header = ["student", "id"]
     for result in students[0]:

@@ -3,10 +3,10 @@
 import os
 import re
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 from grader.records.result import Result
+from grader.reports import terminal
 from grader.reports import text as words
 from grader.reports.text import emit, explanation, one_line, points
 
@@ -16,11 +16,12 @@ MAX_MESSAGE = 4000
 MAX_SUMMARY_BYTES = 900_000
 
 
-def report(results: list[Result], print_log: Callable[[], None]) -> None:
+def report(results: list[Result], unassigned: list[str]) -> None:
+    """The terminal's report, and all that goes with it."""
     # The log is defused too; the fence is a second lock, with a key that no student code has seen.
     token = os.urandom(16).hex()
     emit(f"::stop-commands::{token}\n", sys.stdout, raw=True)
-    print_log()
+    terminal.show(results, unassigned)
     failures = [result for result in results if result.status != "passed"]
     emit("\n".join([f"::{token}::", *map(_annotation, failures[:MAX_ANNOTATIONS])]) + "\n", sys.stdout, raw=True)
     total, most = points(words.total_of(results)), points(sum(result.max_score for result in results))

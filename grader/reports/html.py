@@ -13,8 +13,8 @@ from markupsafe import Markup
 
 from grader.errors import GradeError
 from grader.records.result import Result
-from grader.reports import terminal
 from grader.reports import text as words
+from grader.reports.base import Report, start_of
 from grader.system.files import write_whole
 
 MARK = '<meta name="generator" content="grade">'
@@ -55,17 +55,38 @@ def _may_replace(path: Path) -> bool:
     return MARK.encode() in data and _SEAL.strip() not in data
 
 
-def refuse_if_taken(folder: Path) -> None:
-    """Raises GradeError if the pages would replace a file of someone else's."""
-    for path in (folder, folder / "students"):
-        if path.is_file():
-            raise GradeError(f"{path} was not written by grade; give --html another folder")
-    if not _may_replace(index := folder / "index.html"):
-        raise GradeError(f"{index} was not written by grade, or has been edited; give --html another folder")
+class Writer(Report):
+    label = "Pages"
+
+    def places(self) -> list[str]:
+        return [os.path.join(self.path, name) for name in ("index.html", "students")]
+
+    def existing_files(self) -> list[str]:
+        pages = [Path(self.path, "index.html"), *Path(self.path, "students").glob("*.html")]
+        return [str(page) for page in pages if page.is_file()]
+
+    def is_earlier_report(self, path: str) -> bool:
+        return MARK.encode() in start_of(path)
+
+    def check_path(self) -> None:
+        folder = Path(self.path)
+        for path in (folder, folder / "students"):
+            if path.is_file():
+                raise GradeError(f"{path} was not written by grade; give --html another folder")
+        if not _may_replace(index := folder / "index.html"):
+            raise GradeError(f"{index} was not written by grade, or has been edited; give --html another folder")
+
+    def write(self, results: list[Result], unassigned: list[str]) -> list[str]:
+        """It also removes the pages of earlier runs that nobody has changed."""
+        folder = Path(self.path)
+        left = _remove_stale(folder / "students", _write_pages(results, folder))
+        return [
+            f"{path} is not from this run. It is someone's own or has been edited, so it was kept." for path in left
+        ]
 
 
-def write_pages(results: list[Result], folder: Path) -> None:
-    """Writes this run's pages, and removes those of earlier runs that nobody has changed."""
+def _write_pages(results: list[Result], folder: Path) -> list[Path]:
+    """Gives the students' pages."""
     templates = Environment(
         loader=PackageLoader("grader.reports"),
         autoescape=True,
@@ -90,11 +111,7 @@ def write_pages(results: list[Result], folder: Path) -> None:
         groups=[[(result, page_of[id(result)]) for result in group] for group in words.by_behaviour(results)],
     )
     write_whole(folder / "index.html", _sealed("index.html", overview.encode()))
-    if left := _remove_stale(folder / "students", [folder / page for page in pages]):
-        remarks = [
-            f"{path} is not from this run. It is someone's own or has been edited, so it was kept." for path in left
-        ]
-        terminal.display(["", terminal.labelled("Pages", "bold blue", remarks)])
+    return [folder / page for page in pages]
 
 
 def _remove_stale(folder: Path, current: list[Path]) -> list[Path]:

@@ -4,10 +4,18 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.records.result import Result
+from grader.reports.base import Report
 from grader.reports.text import explanation, located, one_line, points
 
 
-def as_junit(results: list[Result]) -> bytes:
+class Writer(Report):
+    opening = b"<?xml version='1.0' encoding='utf-8'?>\n<testsuites tests="
+
+    def contents(self, results: list[Result], unassigned: list[str]) -> bytes:
+        return _as_junit(results)
+
+
+def _as_junit(results: list[Result]) -> bytes:
     root, seen = Element("testsuites"), Counter[str]()
     for result in results:
         # GitLab keeps only the first of two cases with one name, and students can share a name.

@@ -1,92 +1,54 @@
 """Everything that a grading run writes. What can be checked is checked before any grading."""
 
 import os
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from threading import Lock
-from typing import Any
-
-import msgspec
+from collections.abc import Callable, Iterable
+from importlib import import_module
 
 from grader.errors import GradeError
-from grader.records.result import FORMAT, Result
-from grader.reports import terminal
-from grader.reports.destinations import Destinations
-from grader.system.files import write_whole
-
-
-def as_json(results: list[Result], unassigned: list[str]) -> bytes:
-    return msgspec.json.encode({"format": FORMAT, "results": results, "unassigned": unassigned}) + b"\n"
+from grader.records.result import Result
+from grader.reports import screen, terminal
+from grader.reports.base import Report, ReportOptions
+from grader.reports.destinations import refuse_shared_paths, refuse_to_replace
 
 
 class Outputs:
-    def __init__(self, destinations: Destinations, columns: list[str], *, overwrite: bool) -> None:
-        self.to = destinations
-        if (destinations.gradebook and not destinations.csv) or (columns and not destinations.gradebook):
+    def __init__(self, paths: dict[str, str], options: ReportOptions) -> None:
+        """`paths` has where each report goes, by its name in REPORTS."""
+        if (options.gradebook and "csv" not in paths) or (options.columns and not options.gradebook):
             raise GradeError("--column needs --gradebook to read, and --gradebook needs --csv to write")
-        if overwrite and not destinations.gradebook:
+        if options.overwrite and not options.gradebook:
             raise GradeError("--overwrite replaces grades in a gradebook, so it needs --gradebook")
-        self.filler = None
-        if destinations.gradebook:
-            from grader.reports.gradebooks.filling import Filler
+        self.reports: list[Report] = [
+            import_module(f"grader.reports.{name}").Writer(f"--{name}", path, options) for name, path in paths.items()
+        ]
+        self._gradebooks = [options.gradebook] if options.gradebook else []
+        refuse_to_replace(self.reports, self._gradebooks, ())
+        refuse_shared_paths(self.reports)
+        for report in self.reports:
+            report.check_path()
+        # The real paths of what an earlier run wrote, which this one may replace even among the submissions.
+        self.earlier_reports = {
+            os.path.realpath(path)
+            for report in self.reports
+            for path in report.existing_files()
+            if report.is_earlier_report(path)
+        }
 
-            self.filler = Filler(Path(destinations.gradebook), columns, overwrite=overwrite)
-
-    def choose_columns(self, titles: dict[str, str]) -> None:
-        """Settles where each problem's score goes in the gradebook, from the problems' titles by id."""
-        if self.filler:
-            self.filler.choose_columns(titles)
-
-    @contextmanager
-    def progress(self) -> Iterator[Callable[[int, int], None]]:
-        """A bar on a terminal, once a run has gone on long enough to want one."""
-        started, lock, bars = time.monotonic(), Lock(), list[Any]()
-
-        def update(done: int, total: int) -> None:
-            with lock:
-                if not bars and done < total and time.monotonic() - started > 0.5 and sys.stderr.isatty():
-                    from rich.console import Console
-                    from rich.progress import MofNCompleteColumn, Progress
-
-                    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-                    bars.append(stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True)))
-                    bars[0].add_task("Grading", total=total)
-                for bar in bars:
-                    bar.update(0, completed=done)
-
-        with ExitStack() as stack:
-            yield update
+    def prepare(self, titles: dict[str, str], inputs: Callable[[], Iterable[str]]) -> None:
+        """Given the problems' titles by id, and a way to list what the run reads, which is slow for a class."""
+        if any(report.existing_files() for report in self.reports):
+            refuse_to_replace(self.reports, inputs(), self.earlier_reports)
+        for report in self.reports:
+            report.prepare(titles)
 
     def write(self, results: list[Result], unassigned: list[str]) -> None:
         """`unassigned` are the files in the class that are no student's."""
-
-        def show() -> None:
-            terminal.display([*terminal.report(results), *terminal.unassigned_files(unassigned)])
-
         if os.environ.get("GITHUB_ACTIONS") == "true":
             from grader.reports import github
 
-            github.report(results, show)
+            github.report(results, unassigned)
         else:
-            show()
-        if self.to.json:
-            write_whole(Path(self.to.json), as_json(results, unassigned))
-        if self.to.junit:
-            from grader.reports.junit import as_junit
-
-            write_whole(Path(self.to.junit), as_junit(results))
-        if self.to.html:
-            from grader.reports.html import write_pages
-
-            write_pages(results, Path(self.to.html))
-        if self.to.csv and self.filler:
-            data, remarks = self.filler.filled(results)
-            write_whole(Path(self.to.csv), data)
-            terminal.display(["", terminal.labelled("Gradebook", "bold blue", remarks)])
-        elif self.to.csv:
-            from grader.reports.csv import as_csv
-
-            write_whole(Path(self.to.csv), as_csv(results))
+            terminal.show(results, unassigned)
+        for report in self.reports:
+            if remarks := report.write(results, unassigned):
+                screen.display(["", screen.labelled(report.label, "bold blue", remarks)])

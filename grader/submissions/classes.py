@@ -7,20 +7,20 @@ from functools import partial
 
 from grader.errors import GradeError
 from grader.submissions.layouts import DOWNLOADS, moodle, plain
-from grader.submissions.layouts.common import Reading, folders, tops, without
+from grader.submissions.layouts.common import Division, folders, tops, without
 from grader.submissions.listing import File, Listing, is_archive, is_code, list_archive
 
 _MAX_INNER_ZIP_BYTES = 500_000_000
 
 
-def divide(path: str, listing: Listing, *, archived: bool) -> Reading:
+def divide(path: str, listing: Listing, *, archived: bool) -> Division:
     """Every file goes to a student or stays in `rest`. `archived` says that the listing is of a zip or tar."""
     open_zip = partial(_zipped, on_disk=not archived)
     wrapper = _wrapper(listing) if archived else None
     if wrapper is None or _download(path, listing).entries:
         return _divide(path, listing, open_zip)
     inner = _divide(os.path.join(path, wrapper[:-1]), folders(listing)[wrapper], open_zip)
-    return Reading(inner.entries, without(listing, [wrapper]) | _under(wrapper, inner.rest))
+    return Division(inner.entries, without(listing, [wrapper]) | _under(wrapper, inner.rest))
 
 
 def _wrapper(listing: Listing) -> str | None:
@@ -33,7 +33,7 @@ def _wrapper(listing: Listing) -> str | None:
     return wrappers[0] if len(work) == 1 or len(tops(inside[wrappers[0]])) > 1 else None
 
 
-def _divide(path: str, listing: Listing, open_zip: Callable[[str, File], Listing]) -> Reading:
+def _divide(path: str, listing: Listing, open_zip: Callable[[str, File], Listing]) -> Division:
     """A download, then any download in a folder or zip beside it, and then plain files and folders."""
     found = _download(path, listing)
     entries = found.entries
@@ -50,21 +50,21 @@ def _divide(path: str, listing: Listing, open_zip: Callable[[str, File], Listing
             strays |= _under(f"{name}/", inner.rest)
     short = moodle.read_short(path, without(found.rest, taken))
     others = (plain.read_beside_download if entries else plain.read)(path, short.rest)
-    return Reading(entries + short.entries + others.entries, others.rest | strays)
+    return Division(entries + short.entries + others.entries, others.rest | strays)
 
 
 def _under(folder: str, listing: Listing) -> Listing:
     return {folder + name: file for name, file in listing.items()}
 
 
-def _download(path: str, listing: Listing) -> Reading:
+def _download(path: str, listing: Listing) -> Division:
     """The students of any platform's download."""
     entries = []
     for layout in DOWNLOADS:
         reading = layout(path, listing)
         entries += reading.entries
         listing = reading.rest
-    return Reading(entries, listing)
+    return Division(entries, listing)
 
 
 def _holds_download(files: Listing, *, only_one: bool) -> bool:

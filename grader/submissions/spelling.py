@@ -5,8 +5,8 @@ import unicodedata
 from collections import Counter
 from contextlib import suppress
 
+from grader.source.code_files import MAX_NOTEBOOK_BYTES
 from grader.submissions.listing import Listing, is_archive, is_code
-from grader.submissions.submission import MAX_NOTEBOOK_BYTES
 
 # What Windows writes in a zip, by region. The zip does not say which it is.
 _CODE_PAGES = ("cp850", "cp852", "cp857", "cp866", "cp737", "cp862", "cp874", "cp1252", "gbk", "big5", "cp932", "cp949")

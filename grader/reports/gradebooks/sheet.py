@@ -41,7 +41,6 @@ class Sheet:
             titles = ", ".join(self.titles[index] for index in found)
             raise GradeError(f"{self.path} has several columns called `{name}`: {titles}; name one with --column")
         if not found:
-            advice = suggestion(name, self.titles)
             raise GradeError(
                 f"{self.path} has no column `{name}`; {suggestion(name, self.titles)}; name one with --column"
             )

@@ -6,11 +6,11 @@ from threading import Lock
 from msgspec import Struct
 
 from grader.records.result import Status
+from grader.records.submission import Submission
 from grader.records.suite import Suite
 from grader.submissions.choosing import gathering
 from grader.submissions.choosing.work import Work, is_code, is_named_for
 from grader.submissions.entry import Entry
-from grader.submissions.submission import Submission
 
 
 class Chosen(Struct, frozen=True):
@@ -38,11 +38,14 @@ class Chooser:
         self.entry, self.suites = entry, suites
         self._lock = Lock()
         self._work: Work | None = None
+        self._choices_left = len(suites)
 
     def choose(self, suite: Suite) -> Chosen | NoChoice:
         """The file that holds the problem's function."""
         with self._lock:
-            work = self._work = self._work or Work(self.entry)
+            work = self._work or Work(self.entry)
+            self._choices_left -= 1
+            self._work = work if self._choices_left > 0 else None  # a class's files must not all stay in memory
             names = self._candidates(work, suite)
             if len(names) > 1:
                 reason = f"`{suite.instructions.functions[0]}` could be in any of {', '.join(names[:10])}; keep one"

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from grader.errors import GradeError
 from grader.records.suite import Suite
+from grader.source.code_files import MAX_NOTEBOOK_BYTES, Unreadable, read_code
 from grader.submissions.entry import Entry
 from grader.submissions.listing import File, Listing, archive_stem, is_archive, list_archive
-from grader.submissions.submission import MAX_NOTEBOOK_BYTES, Unreadable, read_code
 
 MAX_ARCHIVE_BYTES = 64_000_000
 MAX_ARCHIVE_DEPTH = 4

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from msgspec import Struct
 
-from grader.submissions.layouts.common import Claim, Owner, Reading, gather, is_date, tops
+from grader.submissions.layouts.common import Claim, Division, Owner, gather, is_date, tops
 from grader.submissions.listing import Listing, is_code
 from grader.submissions.spelling import before_resubmission
 
@@ -28,14 +28,14 @@ class _Upload(Struct, frozen=True):
     attachment: str
 
 
-def read(path: str, listing: Listing) -> Reading:
+def read(path: str, listing: Listing) -> Division:
     uploads = _numbered_once({top: upload for top in tops(listing) if (upload := _parsed(top))})
     if not _is_download(list(uploads.values())):
-        return Reading([], listing)
+        return Division([], listing)
     return gather_uploads(path, listing, {top: upload.claim for top, upload in uploads.items()})
 
 
-def gather_uploads(path: str, listing: Listing, claims: dict[str, Claim]) -> Reading:
+def gather_uploads(path: str, listing: Listing, claims: dict[str, Claim]) -> Division:
     """Gathers each student's files, and undoes the renaming of those that were uploaded again."""
     reading = gather(path, listing, claims)
     for entry in reading.entries:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from grader.submissions.layouts.canvas import gather_uploads
-from grader.submissions.layouts.common import Claim, Owner, Reading, tops
+from grader.submissions.layouts.common import Claim, Division, Owner, tops
 from grader.submissions.listing import Listing
 
 _UPLOAD = re.compile(
@@ -14,7 +14,7 @@ _UPLOAD = re.compile(
 _ASSIGNMENT = re.compile(r"_\d+_\d+_")
 
 
-def read(path: str, listing: Listing) -> Reading:
+def read(path: str, listing: Listing) -> Division:
     matches = [match for match in map(_UPLOAD.fullmatch, tops(listing)) if match]
     # Canvas gives each file a number, so hw1_question_2_2024_ann.py and hw1_question_2_2024_ben.py are not its work.
     files = {

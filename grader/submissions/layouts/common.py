@@ -14,7 +14,7 @@ _YEAR, _MONTH, _DAY = r"20[1-4]\d", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
 _DATE = re.compile(rf"{_YEAR}{_MONTH}{_DAY}(\d{{4}}|\d{{6}})?|({_DAY}{_MONTH}|{_MONTH}{_DAY}){_YEAR}")
 
 
-class Reading(Struct):
+class Division(Struct):
     """The students that a layout found, and the files that are not theirs."""
 
     entries: list[Entry]
@@ -22,7 +22,7 @@ class Reading(Struct):
 
 
 # From the path to show for a class, and its files.
-Layout = Callable[[str, Listing], Reading]
+Layout = Callable[[str, Listing], Division]
 
 
 class Owner(Struct, frozen=True):
@@ -72,7 +72,7 @@ def is_date(digits: str) -> bool:
     return bool(_DATE.fullmatch(digits))
 
 
-def gather(path: str, listing: Listing, claims: dict[str, Claim]) -> Reading:
+def gather(path: str, listing: Listing, claims: dict[str, Claim]) -> Division:
     """An entry for each owner, from the claims on what is at the top of the listing."""
     entries: dict[Owner, Entry] = {}
     for name, file in listing.items():
@@ -84,4 +84,4 @@ def gather(path: str, listing: Listing, claims: dict[str, Claim]) -> Reading:
                 entries[owner] = Entry(owner.name, owner.id, where, {}, id_system=owner.id_system)
             if own := claim.name + name.removeprefix(top):
                 entries[owner].add(own, file, os.path.join(path, name))
-    return Reading(list(entries.values()), without(listing, claims))
+    return Division(list(entries.values()), without(listing, claims))

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from grader.errors import GradeError
 from grader.submissions.entry import Entry
-from grader.submissions.layouts.common import Reading, folders, without
+from grader.submissions.layouts.common import Division, folders, without
 from grader.submissions.listing import File, Listing
 
 _METADATA = "submission_metadata.yml"
@@ -24,10 +24,10 @@ class _Submission(Struct):
     submitters: list[_Submitter] = field(name=":submitters")
 
 
-def read(path: str, listing: Listing) -> Reading:
+def read(path: str, listing: Listing) -> Division:
     """Each member of a group gets an entry of their own."""
     if _METADATA not in listing:
-        return Reading([], listing)
+        return Division([], listing)
     submissions, inside = _submissions(os.path.join(path, _METADATA), listing[_METADATA]), folders(listing)
     entries = []
     for name, submission in submissions.items():
@@ -38,7 +38,7 @@ def read(path: str, listing: Listing) -> Reading:
             if sid or email:
                 entry.id_system = "institution" if sid else "email"
             entries.append(entry)
-    return Reading(entries, without(listing, [_METADATA, *submissions, *(f"{name}/" for name in submissions)]))
+    return Division(entries, without(listing, [_METADATA, *submissions, *(f"{name}/" for name in submissions)]))
 
 
 def _stated(value: str) -> str:

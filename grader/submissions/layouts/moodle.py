@@ -6,7 +6,7 @@ The name and number are a participant's or a team's. Only the grading worksheet 
 import re
 from collections import Counter
 
-from grader.submissions.layouts.common import Claim, Owner, Reading, gather, is_date, tops
+from grader.submissions.layouts.common import Claim, Division, Owner, gather, is_date, tops
 from grader.submissions.listing import Listing
 
 # The default team has no number.
@@ -14,7 +14,7 @@ _FULL = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z0-9]+(?
 _SHORT = re.compile(r"(?P<name>[^_]+)_(?P<id>[1-9]\d*)_?/")
 
 
-def read(path: str, listing: Listing) -> Reading:
+def read(path: str, listing: Listing) -> Division:
     matches = filter(None, map(_FULL.fullmatch, tops(listing)))
     claims = {match.string: Claim(_owner(match), match["file"] or _whole_name(match.string)) for match in matches}
     return gather(path, listing, claims)
@@ -29,12 +29,12 @@ def _whole_name(top: str) -> str:
     return "" if top.endswith("/") else top
 
 
-def read_short(path: str, listing: Listing) -> Reading:
+def read_short(path: str, listing: Listing) -> Division:
     """Some releases name a folder `<name>_<number>` alone. Most folders must then be so, with a full name."""
     folders = [top for top in tops(listing) if top.endswith("/")]
     matches = list(filter(None, map(_SHORT.fullmatch, folders)))
     if 2 * sum(" " in match["name"] or match["name"] == "Participant" for match in matches) < len(folders):
-        return Reading([], listing)
+        return Division([], listing)
     uses = Counter(match["id"] for match in matches)
     # A number that two people have is an attempt, a section or a year. Then none of the numbers is an id.
     are_ids = len(uses) == len(matches) and not all(map(is_date, uses))

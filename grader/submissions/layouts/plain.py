@@ -4,7 +4,7 @@ import os
 import re
 
 from grader.submissions.clutter import is_hidden
-from grader.submissions.layouts.common import Claim, Owner, Reading, gather, top_of, tops
+from grader.submissions.layouts.common import Claim, Division, Owner, gather, top_of, tops
 from grader.submissions.listing import Listing, archive_stem, is_archive, is_code
 
 # What lies in a class folder and is nobody's work. Any other file gets a row, so that no one is lost.
@@ -14,11 +14,11 @@ _NOT_STUDENTS = ("readme", "requirements", "license", "makefile", "__init__")
 _SUFFIX = re.compile(r"\.(py[cw]?|ipynb|pdf|docx?|odt|rtf|pages|txt|html?|png|jpe?g|rar|7z|gz)\Z", re.IGNORECASE)
 
 
-def read(path: str, listing: Listing) -> Reading:
+def read(path: str, listing: Listing) -> Division:
     return _gathered(path, listing, [top for top in tops(listing) if could_be_work(top)])
 
 
-def read_beside_download(path: str, listing: Listing) -> Reading:
+def read_beside_download(path: str, listing: Listing) -> Division:
     """Among the files of a download, only code is taken for the work of one more student."""
     with_code = {top_of(name) for name in listing if is_code(name) or is_archive(name)}
     return _gathered(path, listing, [top for top in with_code if could_be_work(top)])
@@ -34,7 +34,7 @@ def could_be_work(top: str) -> bool:
     return top.endswith("/") or not (suffix in _NOT_WORK or stem in _NOT_STUDENTS)
 
 
-def _gathered(path: str, listing: Listing, work: list[str]) -> Reading:
+def _gathered(path: str, listing: Listing, work: list[str]) -> Division:
     """Files with one stem are one student's. A folder of that name may be another's, so it is kept apart."""
     claims = {}
     for top in work:

@@ -1,0 +1,70 @@
+"""A class's results in the terminal."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from grader.records.result import Result
+from grader.reports import text as words
+from grader.reports.screen import COLOURS, grid, mark, prose
+from grader.reports.text import one_line, points
+
+# A larger class is listed by the students who need a look; rich takes a second for 2,000 rows.
+LISTED = 300
+
+
+def class_summary(students: list[list[Result]], results: list[Result]) -> Iterator[RenderableType]:
+    labelled_students = list(zip(map(one_line, words.labels_of(students)), students))
+    yield from _scores(labelled_students)
+    if common := [group for group in words.by_behaviour(results) if len(group) > 1][:5]:
+        yield Text("\nCommon mistakes", "bold")
+        mistakes = grid("", "", "")
+        for group in common:
+            mistakes.add_row(f"{len(group)} students", Text(one_line(group[0].problem)), prose(group[0].behaviour))
+        mistakes.columns[0].no_wrap = mistakes.columns[1].no_wrap = True
+        yield mistakes
+    stuck = [(label, each) for label, own in labelled_students for each in own if each.status == "not_graded"]
+    yield from _section("Not graded", [f"{label} on {each.problem}: {each.message}" for label, each in stuck])
+    yield from _section(
+        "Graded apart, although the name or id is the same",
+        [
+            f"{group[0][0].student}: {', '.join(own[0].submission for own in group)}"
+            for group in words.look_alikes(students)
+        ],
+    )
+    counts = Counter[str](result.status for result in results)
+    tally = ", ".join(f"{counts[status]:,} {status.replace('_', ' ')}" for status in COLOURS if counts[status])
+    problems = "1 problem" if len(students[0]) == 1 else f"{len(students[0])} problems"
+    yield Text(f"\n{len(students):,} students, {problems}: {tally}", "bold")
+
+
+def _scores(students: list[tuple[str, list[Result]]]) -> Iterator[RenderableType]:
+    problems = [one_line(result.problem) for result in students[0][1]]
+    several, wide = len(problems) > 1, len(problems) > 6
+    table = grid("student", *([] if wide else problems), *(["total"] if several else []), "", header=True)
+    listed = students
+    if len(students) > LISTED:
+        listed = [(label, own) for label, own in students if any(each.status != "passed" for each in own)][:LISTED]
+    for label, own in listed:
+        cells = [] if wide else [Text(words.cell_of(result), COLOURS[result.status]) for result in own]
+        if several:
+            cells.append(Text(points(words.total_of(own)) or "-", "bold"))
+        passed = sum(result.status == "passed" for result in own)
+        table.add_row(Text(label), *cells, Text(f"{passed} of {len(own)} passed") if wide else mark(passed == len(own)))
+    yield table
+    if len(students) > LISTED:
+        yield Text(f"{len(students) - len(listed):,} more are not listed; --csv and --html have everyone.", "dim")
+
+
+def _section(heading: str, lines: list[str]) -> Iterator[RenderableType]:
+    if lines:
+        yield Text(f"\n{heading}", "bold magenta")
+        yield from map(prose, lines[:LISTED])
+    if len(lines) > LISTED:
+        yield Text(f"{len(lines) - LISTED:,} more are not listed; --json has them all.", "dim")
+
+
+def unassigned_files(paths: list[str]) -> Iterator[RenderableType]:
+    yield from _section("Not taken for any student's work", list(map(one_line, paths)))

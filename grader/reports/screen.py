@@ -1,0 +1,60 @@
+"""Building blocks for the terminal. Students' text is only ever wrapped in Text, which reads no markup."""
+
+import sys
+from collections.abc import Iterable
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from grader.reports.text import emit, printable
+
+COLOURS = {"passed": "green", "failed": "red", "missing": "yellow", "not_graded": "magenta"}
+
+
+def console() -> Console:
+    return Console(highlight=False, markup=False, emoji=False)
+
+
+def display(parts: Iterable[RenderableType], screen: Console | None = None) -> None:
+    screen = screen or console()
+    with screen.capture() as captured:
+        for part in parts:
+            # A line of code is left for the terminal to wrap, so that it can be pasted.
+            screen.print(part, soft_wrap=isinstance(part, Text) and bool(part.no_wrap))
+    emit("".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines()), sys.stdout)
+
+
+def mark(right: bool) -> Text:
+    """A tick or a cross."""
+    fancy = (sys.stdout.encoding or "").lower().startswith("utf")
+    return Text("✓" if fancy else "+", "green") if right else Text("✗" if fancy else "x", "bold red")
+
+
+def prose(text: str, style: str = "") -> Text:
+    """What is in backticks is shown as code."""
+    styled = Text(printable(text), style)
+    styled.highlight_regex(r"`[^`\n]+`", "cyan")
+    return styled
+
+
+def grid(*columns: str, header: bool = False) -> Table:
+    """A table with no lines."""
+    table = Table(box=None, show_header=header, header_style="dim", pad_edge=False, padding=(0, 1))
+    for name in columns:
+        table.add_column(name, overflow="fold")
+    return table
+
+
+def indented(part: RenderableType) -> Padding:
+    return Padding(part, (0, 0, 0, 2), expand=False)
+
+
+def labelled(label: str, style: str, texts: list[str]) -> Table:
+    """Each text beside the label."""
+    table = grid("", "")
+    table.columns[0].no_wrap = True
+    for text in texts:
+        table.add_row(Text(label, style), prose(text))
+    return table
