@@ -11,9 +11,9 @@ import time
 import types
 from pathlib import Path
 
-from grader.values.arrays import unpack_arguments
 from grader.course.loading import load
 from grader.values import unpack
+from grader.values.arrays import unpack_arguments
 
 suite = load(Path(sys.argv[2]), 0).suite
 tests = suite.visible + [case.test for case in suite.hidden]

@@ -82,8 +82,6 @@ def test_the_suite_depends_on_spec_and_seed_alone(here):
 
     spec = here.problem()
     first = suite("a")
-    # Hypothesis would borrow these literals.
-    spec = here.problem(reference=RIGHT + "NUMBERS = [101, 102, 250, 333, -444, 555, 666, 777, 888, 999]\n")
     assert suite("b", CI="true", PYTHONHASHSEED="5") == first
     assert suite("b", "--seed", "1") != first
 

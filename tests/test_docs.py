@@ -1,6 +1,5 @@
 """The manual's commands run, its excerpts are real, and the architecture is as it says."""
 
-import ast
 import os
 import re
 import shutil
@@ -12,6 +11,7 @@ import pytest
 from msgspec.structs import fields
 from support import ROOT
 
+from grader.inputs.types import all_types
 from grader.spec import model
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -65,20 +65,13 @@ def test_links_lead_somewhere():
 
 def test_the_reference_names_every_key():
     text = (ROOT / "docs/reference.md").read_text()
-    parts = (model.Problem, model.NamedCase, model.Limits, model.Generated, *model.Input.__args__)
+    parts = (model.Problem, model.NamedCase, model.StatedLimits, model.Generated, *all_types())
     assert [
         f.encode_name for part in parts for f in fields(part) if not re.search(rf"[`{{ ]{f.encode_name}[`:]", text)
     ] == []
 
 
-def test_imports_point_one_way():
-    table = (ROOT / "docs/architecture.md").read_text().partition("## Modules")[2].partition("## ")[0]
-    rows = [re.findall(r"`(\w+)`", line.split("|")[1]) for line in table.splitlines() if line.startswith("| `")]
-    level = {name: number for number, row in enumerate(rows) for name in row}
-    for path in (ROOT / "grader").rglob("*.py"):
-        own = path.relative_to(ROOT / "grader").parts[0].removesuffix(".py")
-        imports = [node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)]
-        dotted = [f"{node.module}.{alias.name}".split(".") for node in imports for alias in node.names]
-        used = {parts[1] for parts in dotted if parts[0] == "grader"} - {"__version__"}
-        assert own.startswith("__") or all(level[name] <= level[own] for name in used), path
-        assert own != "reports" or used <= {"reports", "result", "errors", "files"}, path
+def test_the_path_of_one_submission_stays_short_enough_to_read():
+    section = (ROOT / "docs/architecture.md").read_text().partition("## The path of one submission")[2]
+    names = re.findall(r"`([\w/]+\.py)`", section.partition("\n## ")[0])
+    assert len(names) > 15 and sum((ROOT / "grader" / name).read_text().count("\n") for name in names) < 2600

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import RIGHT, TOY_SPEC, notebook, toy_solution
 
-from grader.submissions.choosing import Chooser
 from grader.course.loading import load
+from grader.submissions.choosing import Chooser
 from grader.submissions.roster import read_roster
 
 WRONG = toy_solution(returns="scaled, total + 1")

@@ -15,8 +15,8 @@ from support import GRADE, RIGHT, TOY_SPEC, eventually, failed_cases, processes_
 from test_sandbox import NOBODY, grade_command, install, open_folder, public_python  # noqa: F401
 
 import grader
-from grader.system import cache
 from grader.oracle import client
+from grader.system import cache
 
 MODES = pytest.mark.parametrize("mode", [[], ["--no-sandbox"]], ids=["sandbox", "no-sandbox"])
 ROOMY = TOY_SPEC.replace("seconds: 0.5, memory_mb: 200", "seconds: 20")

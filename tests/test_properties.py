@@ -11,22 +11,16 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from msgspec import msgpack
 from support import ROOT
 
-from grader.values import compare
-from grader.judging import score
-from grader.values.arrays import unpack_arguments
 from grader.course.loading import load
 from grader.feedback.rows import rows
+from grader.feedback.wording import worded
+from grader.judging import score
 from grader.judging.judge import judge
-from grader.values.literals import as_json
-from grader.values.literals import literal
-from grader.judging.mismatch import mismatch
-from grader.source.clues import Clues
-from grader.oracle.dealer import Dealer, Tier
-from grader.oracle.kinds import Maker
+from grader.judging.mismatch import find_mismatch
 from grader.sandbox import channel, messages
-from grader.spec import domain
-from grader.spec.reader import read_spec
-from grader.values import leaves, pack_answer, pack_arguments, plain, unpack
+from grader.values import compare, leaves, pack_answer, pack_arguments, plain, unpack
+from grader.values.arrays import unpack_arguments
+from grader.values.literals import as_json, literal
 
 keys = st.recursive(
     st.integers() | st.text(), lambda inner: st.tuples(inner, inner) | st.frozensets(inner), max_leaves=4
@@ -101,7 +95,7 @@ def test_any_reply_is_judged_and_explained(suite, value):
     (outcome,) = judge(suite, None, [test], [messages.Returned(value, "")])
     assert not outcome.passed
     if outcome.returned:
-        assert mismatch(suite, test, outcome.got) and rows(suite, test, outcome.got)
+        assert worded(find_mismatch(suite, test, outcome.got), suite, test).reason and rows(suite, test, outcome.got)
         assert len(leaves(as_json(outcome.got))) <= len(value)
 
 
@@ -111,18 +105,6 @@ def test_a_damaged_message_is_a_reply_or_nothing(draws):
     for place, byte in draws.draw(st.lists(st.tuples(st.integers(0, len(message) - 1), st.integers(0, 255)))):
         message[place] = byte
     assert isinstance(channel.decode(message[: draws.draw(st.integers(0, 60))]), messages.WorkerMessage | None)
-
-
-SPECS = [
-    path for path in [*ROOT.glob("problems/*.yaml"), *ROOT.glob("examples/*.yaml")] if "custom" not in path.read_text()
-]
-
-
-@given(st.sampled_from(sorted(SPECS)), st.sampled_from(Tier), st.integers(0, 10**6))
-def test_inputs_of_every_kind_are_valid(path, tier, seed):
-    problem = read_spec(path).problem
-    arguments = Maker(problem, Dealer(str(seed)), tier, Clues()).arguments()
-    assert domain.measure(problem, arguments).keys() == problem.dimensions.keys()
 
 
 def test_every_kind_of_array_turns_up():

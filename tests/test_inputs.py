@@ -1,0 +1,135 @@
+"""The contract that every input type keeps, and the choices that Hypothesis draws for them."""
+
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+import yaml
+from hypothesis import strategies as st
+
+from grader.inputs.drawing import Drawing
+from grader.inputs.profiles import Profile
+from grader.inputs.randomness import Randomness
+from grader.inputs.signature import Signature
+from grader.inputs.sizes import Outside
+from grader.inputs.types import all_types
+from grader.source.clues import Clues
+from grader.spec.reader import read_spec
+from grader.values import pack_arguments, plain
+from grader.values.arrays import unpack_arguments
+
+# For each type: declarations of it, each with a value that is in it and one that is not.
+DECLARATIONS = {
+    "int": [("{type: int, min: -5, max: 10000000000000000000000}", "3", -6)],
+    "count": [("{type: count, max: 50}", "3", 51)],
+    "float": [("{type: float, min: 0.5, max: 2}", "1", 0.4), ("{type: float, min: -1e-9, max: 1e-9}", "0", 1.0)],
+    "bool": [("{type: bool}", "yes", 1)],
+    "str": [("{type: str, length: N}", "no", 5), ("{type: str, alphabet: a-c, length: {max: 300}}", "''", "a" * 301)],
+    "choice": [("{type: choice, options: [a, 2, null]}", "a", "b")],
+    "array": [
+        ("{type: array, shape: [N, 2]}", "[[1, 2.5]]", [1, 2]),
+        ("{type: array, shape: [N], dtype: int, min: 0, max: N, as: list}", "[1]", [0.5]),
+    ],
+    "list": [
+        ("{type: list, of: {type: float}, sorted: true, distinct: true}", "[1, 2]", [2.0, 1.0]),
+        ("{type: list, of: {type: tuple, items: [{type: int}, {type: str}]}, length: {max: 900}}", "[[1, a]]", [1]),
+    ],
+    "tuple": [("{type: tuple, items: [{type: float}, {type: str, length: N}]}", "[1, a]", (1.0,))],
+    "record": [("{type: record, fields: {a: {type: float}, b: {type: bool}}}", "{a: 1, b: no}", {"a": 1.0})],
+    "dict": [("{type: dict, keys: {type: str}, values: {type: float}}", "{1: 2}", {1: 2.0})],
+    "custom": [("{type: custom, strategy: pairs}", "[1, 2.5]", None)],
+}
+HOOKS = {"pairs": lambda: st.tuples(st.integers(0, 99), st.integers(1, 99).map(lambda n: n / 7))}
+
+
+def test_every_type_is_in_the_contract():
+    assert {each.__struct_config__.tag for each in all_types()} == DECLARATIONS.keys()
+
+
+@pytest.mark.parametrize(
+    ("declaration", "inside", "outside"),
+    [row for rows in DECLARATIONS.values() for row in rows],
+    ids=lambda v: str(v)[:30],
+)
+def test_a_type_declares_checks_draws_varies_nudges_simplifies_and_shows(here, declaration, inside, outside):
+    text = f"reference: f.py\nfunction: f\ndimensions: {{N: {{max: 9}}}}\ninputs:\n  x: {declaration}\n"
+    problem = read_spec(here.write("f.yaml", f"{text}cases: [{{name: a, args: {{x: {inside}}}}}]")).problem
+    signature, randomness = Signature(problem.dimensions, problem.inputs, HOOKS), Randomness("contract")
+    declared = problem.inputs["x"]
+    if outside is not None:
+        with pytest.raises(Outside):
+            signature.check([outside])
+
+    def draw_and_vary(profile):
+        drawing = Drawing(randomness, profile, Clues((7, 1.5), "xy"), HOOKS)
+        values = signature.draw(drawing)
+        return values, signature.vary(values, drawing)
+
+    pairs = [randomness.example(lambda p=profile: draw_and_vary(p)) for profile in Profile for _ in range(6)]
+    assert sum(plain(values) != plain(varied) for values, varied in pairs) > len(pairs) / 4
+    assert len({pack_arguments(values) for values, _ in pairs}) > 1
+    is_real = declared.has_reals() or bool(declared.hook_names())
+    moved = simplified = 0
+    for values in [list(problem.cases[0].args.values()), *(values for values, _ in pairs)]:
+        sizes, packed = signature.check(values), pack_arguments(values)
+        assert pack_arguments(unpack_arguments(packed)) == packed
+        assert plain(signature.nudge(values, lambda reals: np.array(reals, float))) == plain(values)
+        moved += plain(signature.nudge(values, lambda reals: np.array(reals, float) + 1)) != plain(values)
+        weight = signature.weigh(values)
+        simplified += any(signature.weigh(each) < weight for each in signature.simpler(values, sizes))
+        assert all(trait.words for trait in signature.traits(values, sizes))
+        shown = declared.show(values[0])
+        assert "..." in shown or plain(eval(shown, {"np": np})) == plain(values[0])
+        assert pack_arguments(values) == packed, "none of these may change its argument"
+    assert bool(moved) == is_real
+    assert simplified or yaml.safe_load(declaration)["type"] in ("bool", "choice", "custom")
+
+
+def test_each_kind_comes_once_before_any_comes_again():
+    randomness = Randomness("turns")
+    kinds = [randomness.example(lambda: randomness.in_turn("series", "abcde")) for _ in range(20)]
+    assert {"".join(sorted(kinds[start : start + 5])) for start in range(0, 20, 5)} == {"abcde"}
+    assert kinds[:10] != kinds[10:]
+
+
+def test_numbers_are_evenly_spread_over_more_than_one_example_can_hold():
+    randomness = Randomness("spread")
+    numbers = randomness.example(lambda: randomness.many(3000, lambda: randomness.integer(0, 10**6 - 1)))
+    assert min(Counter(number // 10**5 for number in numbers).values()) > 230
+
+
+def test_hypothesis_borrows_no_literal_from_a_local_module(tmp_path):
+    """Otherwise the inputs would depend on how the grader is installed. The guard uses a private name."""
+    (tmp_path / "literals.py").write_text("NUMBER = 987654321\n")
+    code = (
+        "import literals\nfrom hypothesis import strategies as st\nfrom grader.inputs.randomness import Randomness\n"
+        "r = Randomness('')\n"
+        "print(literals.NUMBER in r.example(lambda: r.many(3000, lambda: r.draw(st.integers(9 * 10**8, 10**9)))))"
+    )
+    done = subprocess.run([sys.executable, "-B", "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == "False\n", done.stderr
+
+
+def test_a_custom_input_gets_every_kind_beside_it_and_keeps_what_it_depends_on(here):
+    reference = """
+        from hypothesis import strategies as st
+        def f(n, picks, xs):
+            return sum(picks) + float(xs.sum())
+        def below(n):
+            return st.lists(st.integers(0, n - 1), min_size=20, max_size=20)
+    """
+    spec = """
+        reference: f.py
+        function: f
+        dimensions: {N: {max: 200}}
+        inputs: {n: {type: int, min: 1, max: 99}, picks: {type: custom, strategy: below}, xs: {type: array, shape: [N]}}
+        cases: [{name: a, args: {n: 1, picks: [0], xs: [1]}}]
+    """
+    wrong = {"long": "xs[:199].sum()", "picks": "xs.sum() + (max(picks) > 5)"}
+    sources = {name: f"def f(n, picks, xs):\n    return sum(picks) + {rest}" for name, rest in wrong.items()}
+    results = here.submit_all(sources, spec=here.problem(spec, reference, "f"))
+    assert [result["status"] for result in results.values()] == ["failed", "failed"]
+    arguments = results["picks"]["counterexample"]["arguments"]
+    assert max(arguments["picks"]) < arguments["n"]
