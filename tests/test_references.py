@@ -101,6 +101,9 @@ def test_a_listed_solution_that_is_wrong_excuses_nobody(here):
         ("return np.sign(x)", "`np.sign(x)` is 0 at exactly 0"),
         ("return x.argmax()", "`x.argmax()` takes the first of equal values"),
         ("return sorted(range(len(x)), key=x.item)", "keeps equal values in their order"),
+        ("return list(x).index(max(x))", "takes the first of equal values"),
+        ("import pandas; return pandas.Series(x).idxmax()", "takes the first of equal values"),
+        ("return round(len(x) / 8, 2)", "takes an exact half to the even number"),
         ("return np.where(x > 0, x, 0)[: 2 if len(x) < 5 else 3]", None),
     ],
 )
@@ -264,3 +267,26 @@ def test_a_failing_input_can_be_pasted_whatever_its_name(here):
     set_up, _, call = example["call"].rpartition("\n")
     exec(wrong + set_up, namespace := {})
     assert (list(example["arguments"]), eval(call, namespace)) == (["lambda", "f"], example["got"])
+
+
+@pytest.mark.parametrize(
+    ("rough", "exact"),
+    [
+        ("int(c / 100 // 0.05)", "c // 5"),
+        ("c / 100 % 0.05 < 1e-9", "c % 5 == 0"),
+        ("round(c * 1.11 / 4, 2)", "round((c + c * 11 / 100) / 4, 2)"),
+        ("f'{c / 1000:.2f}'", "'%.2f' % (c * 0.001)"),
+        ("'{:.2f}'.format(c / 1000)", "'%.2f' % (c * 0.001)"),
+    ],
+)
+def test_cents_that_floats_cannot_hold_judge_nobody(here, rough, exact):
+    spec = problem(here, f"def f(c):\n    return {rough}", "{c: {type: int, min: 1, max: 400}}", "{c: 3}")
+    sources = {"exact": f"def f(c):\n    return {exact}", "off": f"def f(c):\n    c += 11\n    return {rough}"}
+    assert statuses(here, spec, **sources) == {"exact": "passed", "off": "failed"}
+
+
+def test_a_reference_that_sorts_labelled_rows_is_refused(here):
+    reference = "import pandas as pd\ndef f(xs):\n    return pd.Series(xs).sort_values()"
+    assert "their order would not be graded" in here.submit("f = sorted", spec=problem(here, reference)).text
+    spec = problem(here, reference + ".tolist()", more="generated: {count: 9}")
+    assert here.submit("f = sorted", spec=spec).status == 0

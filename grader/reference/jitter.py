@@ -7,6 +7,7 @@ import ast
 import copy
 import math
 import operator
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -23,6 +24,8 @@ _OPERATORS = {
     ast.Sub: "sub",
     ast.Mult: "mul",
     ast.Div: "truediv",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
     ast.Pow: "pow",
     ast.MatMult: "matmul",
 }
@@ -32,6 +35,15 @@ _SATURATING = {"exp", "exp2", "cos", "sin", "cosh", "tanh", "erf", "expit", "cdf
 _ROUNDING = """log log2 log10 log1p expm1 logaddexp logsumexp sqrt cbrt square pow power hypot tan sinh asin acos atan
     atan2 arcsin arccos arctan arctan2 gamma lgamma add subtract multiply divide sum fsum cumsum prod cumprod mean fmean
     average var std cov dot vdot inner outer matmul einsum tensordot trace norm inv pinv solve det cholesky"""
+
+_CUTTING = ("round", "around", "divmod", "fmod", "remainder", "floor_divide")
+_PRECISION = re.compile(r"\.\d+[f%]")
+
+
+def _formats_only_decimals(template: ast.expr | None, opening: str) -> bool:
+    """Whether it is a string such as "%.2f", which would show a moved number as it shows the original."""
+    text = template.value if isinstance(template, ast.Constant) and isinstance(template.value, str) else ""
+    return 0 < text.count(opening) == len(_PRECISION.findall(text))
 
 
 def _mantissa(values: Any) -> Any:
@@ -75,9 +87,19 @@ class Jitter(Rewriter):
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
-        if name := _OPERATORS.get(type(node.op)):
+        if _formats_only_decimals(node.left, "%") and isinstance(node.op, ast.Mod):
+            node.right = self._before_a_cut(node.right)
+        elif name := _OPERATORS.get(type(node.op)):
             return self.call("operate", node, self._next_step(), name, node.left, node.right)
         return node
+
+    def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.AST:
+        if node.format_spec and _PRECISION.search(ast.unparse(node.format_spec)):
+            node.value = self._before_a_cut(self.visit(node.value))
+        return node
+
+    def _before_a_cut(self, value: ast.expr) -> ast.expr:
+        return self.call("cut", value, self._next_step(), value)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         name = _OPERATORS.get(type(node.op))
@@ -93,7 +115,11 @@ class Jitter(Rewriter):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        if (name := called_name(node.func)) not in {*_ROUNDING.split(), *_SATURATING}:
+        name = called_name(node.func)
+        is_format = name == "format" and _formats_only_decimals(getattr(node.func, "value", None), "{")
+        if name in _CUTTING or is_format:
+            node.args = [each if isinstance(each, ast.Starred) else self._before_a_cut(each) for each in node.args]
+        if name not in {*_ROUNDING.split(), *_SATURATING}:
             return self.call("note_precision", node, node)
         node.func = self.call("rounding", node, self._next_step(), name, node.func)
         return node
@@ -104,6 +130,8 @@ class Jitter(Rewriter):
         return value
 
     def operate(self, step: int, name: str, left: Any, right: Any) -> Any:
+        if name.endswith(("floordiv", "mod")) and not isinstance(left, str | bytes):
+            right = self.cut(step, right)
         result = getattr(operator, name)(left, right)
         if type(result) is int:
             return result
@@ -119,6 +147,14 @@ class Jitter(Rewriter):
             result[...] = moved
             return result
         return moved
+
+    def cut(self, step: int, value: Any) -> Any:
+        """For a value that is about to be rounded or divided into whole parts. There 0.05 is not exact after all."""
+        if type(value) is tuple:
+            return tuple(self.cut(step, item) for item in value)
+        if type(value) is int:
+            return value
+        return self._moved(step, value, lambda values: is_short_in_binary(values, _epsilon_of(value)) ^ True)
 
     def rounding(self, step: int, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def moving(*arguments: Any, **options: Any) -> Any:

@@ -24,7 +24,7 @@ from grader.records.suite import Driver, Instructions, Limits, Test
 from grader.reference.checks import check_exceptions, check_signature
 from grader.reference.driver import UnfitDriver, cut_out
 from grader.reference.jitter import Jitter
-from grader.reference.modules import MODULE, Rewriter, SourceFile
+from grader.reference.modules import MODULE, Rewriter, SourceFile, called_name
 from grader.reference.unrounding import ROUNDING_NAMES, Unrounding
 from grader.reference.workspace import Workspace
 from grader.source import definitions
@@ -34,6 +34,7 @@ from grader.spec.reader import Spec
 from grader.system.last_input import LastInput
 from grader.values import Opaque, Raises, compare, leaves, plain, unpack
 from grader.values.arrays import unpack_arguments
+from grader.values.libraries.pandas import has_labelled_rows
 from grader.values.literals import abridged
 
 if TYPE_CHECKING:
@@ -65,6 +66,8 @@ class Reference:
         }
         self.signature = Signature(problem.dimensions, problem.inputs, hooks)
         self.statements = definitions.needed(self.tree.body, as_list(problem.function))
+        used = {called_name(node) for each in self.statements for node in ast.walk(each) if isinstance(node, ast.expr)}
+        self._sorts_rows = not used.isdisjoint(("sort_values", "sort_index", "nlargest", "nsmallest"))
         self.hidden = [plain(list(case.args.values())) for case in problem.cases if case.hidden]
         self.clues = clues(self.statements)
         check_signature(spec, self.solution)
@@ -179,12 +182,20 @@ class Reference:
     def run(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
         """The plain answer; an exception is an answer too."""
         try:
-            return plain(function(*arguments))
+            answer = function(*arguments)
+            self._refuse_sorted_labels(answer)
+            return plain(answer)
         except GradeError:
             raise
         except (Exception, SystemExit) as error:
             self.last_error = error
             return as_answer(error)
+
+    def _refuse_sorted_labels(self, answer: Any) -> None:
+        """Labelled rows are judged in any order, so a program that did not sort them would pass."""
+        if self._sorts_rows and any(map(has_labelled_rows, answer if isinstance(answer, tuple) else [answer])):
+            message = "the reference sorts rows and returns them with their labels, so their order would not be graded"
+            raise self.spec.error(f"{message}; return `.reset_index()` or `.tolist()` of them", "function")
 
     def answer(self, arguments: bytes, *, may_raise: list[str]) -> Any:
         """The solution's answer, which must be one that students can be held to."""

@@ -1,7 +1,6 @@
 """Finds the kinks and ties at which a reference makes a choice that is graded, and that a statement must settle."""
 
 import ast
-import math
 import operator
 from collections import Counter
 from collections.abc import Callable
@@ -35,8 +34,19 @@ def _last_count_wins(function: Callable[..., Any], counts: Counter[Any], *more: 
     return Counter(dict(reversed(counts.items()))).most_common(*more)
 
 
-def _half_goes_up(function: Callable[..., Any], value: Any, *more: Any) -> Any:
-    return function(value, *more) if more or value % 1 != 0.5 else math.ceil(value)
+def _half_goes_up(function: Callable[..., Any], value: Any, *more: Any, **named: Any) -> Any:
+    is_exact = is_real(value) and np.all(np.asarray(value) * 2**20 % 1 == 0)
+    return function(value * (1 + 1e-12) if is_exact else value, *more, **named)
+
+
+def _last_place(function: Callable[..., Any], items: Any, *more: Any) -> Any:
+    """Only for the place of the largest or smallest item; elsewhere the first is what `index` plainly means."""
+    is_extreme = isinstance(items, list) and len(more) == 1 and more[0] in (max(items), min(items))
+    return len(items) - 1 - items[::-1].index(*more) if is_extreme else function(*more)
+
+
+def _last_label_wins(function: Callable[..., Any], series: Any, *more: Any, **named: Any) -> Any:
+    return getattr(series.iloc[::-1], function.__name__)(*more, **named)
 
 
 # For each function that settles a tie: what it does there, and a version that does otherwise.
@@ -45,6 +55,9 @@ _STABLE = "keeps equal values in their order"
 _CALLS: dict[str, tuple[str, Callable[..., Any]]] = {
     "argmax": (_FIRST, _last_index_wins),
     "argmin": (_FIRST, _last_index_wins),
+    "idxmax": (_FIRST, _last_label_wins),
+    "idxmin": (_FIRST, _last_label_wins),
+    "index": (_FIRST, _last_place),
     "argsort": ("puts equal values in some order", _last_index_wins),
     "max": (_FIRST, _last_item_wins),
     "min": (_FIRST, _last_item_wins),

@@ -81,7 +81,7 @@ class Workspace:
     def expect(self, texts: Iterable[str]) -> None:
         """Copies each file that is named in these strings, in case it is opened where we cannot see."""
         for text in texts:
-            for name in {text, *text.split()}:
+            for name in {text, *re.split(r"[\s'\"]+", text)} - {""}:
                 self._notice(self._use if _FILE_NAME.fullmatch(name) else self._use_if_file, name)
 
     def _wrap_unaudited_calls(self) -> None:

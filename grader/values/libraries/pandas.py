@@ -25,6 +25,12 @@ def simplify(value: Any, packing: Packing) -> Any:
     return _by_label(value.columns, [column for _, column in value.items()], "DataFrame")
 
 
+def has_labelled_rows(value: Any) -> bool:
+    """Whether it is a Series or DataFrame whose rows are judged by label, and so in any order."""
+    is_table = type(value).__module__.startswith("pandas") and hasattr(value, "iloc")
+    return is_table and not _counts_from_zero(value.index)
+
+
 def _is_default(index: Any) -> bool:
     return isinstance(index, import_module("pandas").RangeIndex) and index.name is None and _counts_from_zero(index)
 
