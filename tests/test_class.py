@@ -231,7 +231,7 @@ def test_no_student_is_lost_or_merged(here):
     }
     for name, content in files.items():
         here.write(f"class/{name}", content)
-    expected = dict.fromkeys(("hw_1_2024_ann", "eve", "fay"), "passed") | dict.fromkeys(("cat", "dan"), "missing")
+    expected = dict.fromkeys(("hw_1_2024_ann", "cat", "eve", "fay"), "passed") | {"dan": "missing"}
     assert {student: status for student, _, status in rows(here.grade(here.toy, "class"))} == expected | {
         "hw_1_2024_ben": "failed"
     }
@@ -361,3 +361,44 @@ def test_a_tar_has_the_rules_of_a_zip(here):
     huge = tarfile.TarInfo("ann.py")
     huge.size = 2_100_000_000
     assert "too large" in here.grade(here.toy, here.write("huge.tar", huge.tobuf())).err
+
+
+def test_a_folder_of_students_among_files_is_pointed_out(here):
+    files = {"ann.py": RIGHT, "late/cy.py": RIGHT, "late/di.py": RIGHT, "late/ed.py": "x = 1", "gus.py.txt": RIGHT}
+    files |= {"bob/hw.py": "import tools\n" + RIGHT, "bob/tools.py": "", "bob/test.py": "import hw"}
+    run = here.grade(here.toy, a_class(here, files))
+    assert [name for name, result in run.students.items() if not result["message"]] == ["ann", "bob", "gus"]
+    assert "late on scale: the folder was taken for one student, so cy.py was graded and not di.py, ed.py" in run.text
+
+
+def test_clones_of_a_kit_are_a_student_each(here):
+    for name, source in (("ann", RIGHT), ("bob", WRONG)):
+        assert here.run("kit", here.toy, "--out", f"repos/{name}").status == 0
+        here.write(f"repos/{name}/mine.py", source)
+    expected = [("ann", "", "passed"), ("bob", "", "failed")]
+    assert rows(here.grade(here.toy, "repos/ann", "repos/bob")) == rows(here.grade(here.toy, "repos")) == expected
+
+
+def test_a_second_download_of_a_file_and_our_old_pages_are_not_students(here):
+    a_class(here, {"leeann_101_9001_hw.py": RIGHT, "leeann_101_9001_hw (1).py": RIGHT}, "canvas")
+    assert rows(here.grade(here.toy, "canvas")) == [("leeann", "101", "passed")]
+    here.run(here.toy, a_class(here, {"ann.py": RIGHT, "bob.py": RIGHT}), "--html", "class")
+    here.write("class/cy/index.html", (here.path / "class/students/ann.html").read_bytes())
+    assert list(here.grade(here.toy, "class").students) == ["ann", "bob", "cy"]
+
+
+def test_a_failure_with_two_versions_of_a_helper_is_not_graded(here):
+    uploads = {
+        "ann": {"helper.py": "k = 2", "helper-1.py": "k = 1"},
+        "bob": {"helper-1.py": "k = 2", "helper-2.py": "k = 1"},
+        "cy": {"helper.py": "k = 2", "./helper.py": "k = 1"},
+        "di": {"helper.py": "k = int(open('k.txt').read())", "k.txt": "2", "k-1.txt": "1"},
+        "ed": {"helper.py": "k = 2", "helper-1.py": "k = 2", "plot.py": "a", "plot-1.py": "b"},
+    }
+    main = toy_solution("total *= k", top="from helper import k")
+    for user, (student, files) in enumerate(uploads.items(), 101):
+        for number, (name, content) in enumerate((files | {"hw.py": main}).items()):
+            here.write(f"class/{student}_{user}_{user}{number}0_{name.removeprefix('./')}", content)
+    run = here.grade(here.toy, "class")
+    assert [result["status"] for result in run.results] == ["not_graded"] * 4 + ["failed"]
+    assert "helper-1.py, helper-2.py may each be" in run.students["bob"]["message"]

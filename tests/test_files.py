@@ -341,3 +341,45 @@ def test_a_main_file_may_import_one_of_several_functions(here):
     path = here.problem(spec, f"{RIGHT}{one}def drive(f, g, xs, by):\n    return f(xs, by * g())")
     results = graded_folders(here, {"ann": {"a.py": RIGHT, "main.py": f"from a import scale\n{one}"}}, path)
     assert results["ann"]["status"] == "passed"
+
+
+def test_code_under_another_name_or_with_its_files_elsewhere_passes(here):
+    reads = using("one = int(open('data/k.txt').read())")
+    scripts = ("hw.py.txt", "hw", "hw.py (1)", "hw.pyw")
+    students = {f"script{number}": {name: RIGHT, "a.py": STARTER} for number, name in enumerate(scripts)}
+    students |= {f"nb{n}": {name: notebook(RIGHT)} for n, name in enumerate(("hw.ipynb.json", "hw.ipynb.txt", "hw"))}
+    students |= {f"zip{n}": {name: zipped({"a.py": RIGHT})} for n, name in enumerate(("hw", "hw.py", "hw.zip.txt"))}
+    students |= {
+        "root_data": {"src/hw.py": reads, "data/k.txt": "1"},
+        "nearest_data": {"src/hw.py": reads, "src/data/k.txt": "1", "data/k.txt": "2"},
+        "zipped_data": {"hw.py": reads, "all.zip": zipped({"data/k.txt": "1"})},
+        "zipped_folder": {"hw.py": reads, "data.zip": zipped({"k.txt": "1"})},
+        "opens_its_zip": {
+            "hw.py": using("import zipfile", "len(zipfile.ZipFile('d.zip').read('k'))"),
+            "d.zip": zipped({"k": "1"}),
+        },
+        "zipped_helper": {"hw.py": using("from t import one"), "tools.zip": zipped({"t.py": "one = 1"})},
+        "long_integer": {"hw.py": using(f"big = 0x{'f' * 5000}\nif big == 0x{'f' * 5000}: one = 1") + "1 / 0"},
+    }
+    results = graded_folders(here, students)
+    assert {name: r["message"] for name, r in results.items() if r["status"] != "passed"} == {}
+
+
+def test_what_may_hold_the_work_is_named_and_is_no_zero(here):
+    page = "<p>" + RIGHT.replace("\n", "<br>").replace(" ", "&nbsp;") + "</p>"
+    pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:aa\nsize 12\n"
+    link = '<meta http-equiv="Refresh" content="0; url=https://example.edu/work">'
+    holders = {"onlinetext.html": page, "link.html": link, "final.ipynb": pointer, "answer.txt": RIGHT}
+    beside = {"alone": {}, "draft": {"a.py": WRONG}, "starter": {"a.py": STARTER}}
+    students = {f"{kind} {name}": files | {name: holders[name]} for name in holders for kind, files in beside.items()}
+    students["data k.txt"] = {"a.py": using("one = int(open('k.txt').read())"), "k.txt": pointer}
+    zeros = {
+        "sorry": ({"text.html": "<p>sorry</p>"}, "missing"),
+        "pdf": ({"hw.pdf": "%PDF " + RIGHT}, "missing"),
+        "report": ({"a.py": WRONG, "report.txt": "My scale is slow.", "README.md": RIGHT}, "failed"),
+        "export": ({"a.py": WRONG, "a.html": f"<pre>{WRONG}</pre>", "task.txt": STARTER}, "failed"),
+    }
+    results = graded_folders(here, students | {name: files for name, (files, _) in zeros.items()})
+    for name, result in results.items():
+        assert result["status"] == (zeros[name][1] if name in zeros else "not_graded"), name
+        assert name in zeros or name.split()[1] in result["message"]

@@ -45,6 +45,11 @@ def test_right_programs_are_not_refused(here):
             "Box(xs).pile.sort()", top=PILE + "class Box:\n def __init__(self, xs): self.pile = Pile(xs)"
         ),
         "inherited": function("Tall(xs).sort()", top=PILE + "class Tall(Pile):\n def sort(self): super().sort()"),
+        "self_renamed": function(
+            "S().sort(Pile(xs))",
+            "S().run()",
+            top=PILE + "class S:\n def sort(s, a): a.sort()\n def run(s): s.sort(Pile([1]))",
+        ),
         "overrides": function("Mine(xs).sort()", top="class Mine(list):\n def sort(self): pass"),
         "field": function("Tally().count", top="class Tally:\n def __init__(self): self.count = 0"),
         "record": function("Row(1).count", top="from collections import namedtuple\nRow = namedtuple('Row', 'count')"),
@@ -101,6 +106,9 @@ def test_plain_uses_are_not_missed(here):
         "list_beside_own": function("Pile(xs).sort()", "ys = xs[:]", "ys.sort()", top=PILE),
         "input_beside_own": function("Pile(xs).sort()", "tidy(xs)", top=PILE + "def tidy(ys): ys.sort()"),
         "inside_own": function("Pile(xs).sort()", top=PILE.replace("self.xs = [min(self.xs)]", "self.xs.sort()")),
+        "self_renamed": function("S().sort(xs)", top="class S:\n def sort(s, a): a.sort()"),
+        "object_given": function("S.sort(S(), xs)", top="class S:\n def sort(self, /, a): a.sort()"),
+        "static": function("S.sort(xs)", top="class S:\n @staticmethod\n def sort(self): self.sort()"),
         "same_variable": function("p = list(xs)", "p.sort()", top=PILE + "p = Pile([1])"),
         "extends_list": function("Mine(xs).sort()", top=PILE + "class Mine(list): pass"),
         "through_super": function("Mine(xs).sort()", top="class Mine(list):\n def sort(self): super().sort()"),

@@ -174,3 +174,66 @@ def test_reports_in_the_class_folder_are_replaced_and_are_not_students(here, mor
     reports = "--json class/out.txt --junit class/ci/out.xml --csv class/out.csv --html class/pages"
     first, again = (here.run(here.toy, "class", *reports.split(), *more) for _ in range(2))
     assert first.status == 0 and first == again
+
+
+@pytest.mark.parametrize(
+    ("book", "files", "column"),
+    [
+        (
+            export(),
+            {f"first/{name}": code for name, code in FROM_CANVAS.items()} | {"again/leeann_LATE_101_9003_hw.py": WRONG},
+            5,
+        ),
+        (translated(",10,Oui", ",10,Oui"), FROM_MOODLE | {"late/Ann Lee_1_assignsubmission_file/hw.py": WRONG}, 3),
+    ],
+)
+def test_a_lone_resubmission_leaves_the_cell_alone(here, book, files, column):
+    run, cells = fill(here, book, files, "--column", "HW" if column == 5 else "Note", column=column)
+    assert cells == ["", "0"] and "several submissions match one row" in run.text
+
+
+def test_an_individual_is_not_taken_for_a_group_of_that_name(here):
+    book = "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 2,Bob Roy,A,,10\n"
+    book += "Participant 1,Ann Lee,A,,10\nParticipant 3,Cy Wu,Ann Lee,,10\n"
+    ann = dict([next(iter(FROM_MOODLE.items()))])
+    assert fill(here, book, ann, column=3)[1] == ["", ""]
+    assert fill(here, book, FROM_MOODLE, column=3)[1] == ["10", ""]
+
+
+@pytest.mark.parametrize(
+    ("names", "files", "cells"),
+    [
+        (("Ruiz, José", "Ang, Li"), ("Jose Ruiz", "liang"), ["12", ""]),
+        (("Ruiz, Jose", "Ng, Alice"), ("José Ruiz", "ngalice"), ["12", "12"]),
+        (("Mück, Jo", "Möck, Jo"), ("Jo Muck", "Jo Mõck"), ["12", ""]),
+        (("Lê, An", "Lệ, An"), ("An Le",), ["", ""]),
+    ],
+)
+def test_a_name_may_lack_its_accents_but_a_short_word_is_not_split(here, names, files, cells):
+    book = export().replace("Lee, Ann", names[0]).replace("Roy, Bob", names[1])
+    assert fill(here, book, {f"{name}.py": RIGHT for name in files})[1] == cells
+
+
+def test_a_zero_for_a_file_that_is_not_code_is_pointed_out(here):
+    run, cells = fill(here, export(), {"ann.pdf": "%PDF", "bob/.DS_Store": ""})
+    assert cells == ["0", "0"]
+    assert "although something was handed in ann on scale: there is no .py or .ipynb file, only ann.pdf" in run.text
+    assert run.text.endswith("although something was handed in: ann")
+
+
+def test_only_our_own_unedited_report_is_replaced(here):
+    fill(here, export(), FROM_CANVAS)
+    here.write("class/roybob_102_9002_hw.py", RIGHT)
+    command = [here.toy, "class", "--gradebook", "book.csv", "--csv"]
+    assert here.run(*command, "out.csv").status == 0
+    upload = (here.path / "out.csv").read_text()
+    assert upload == export(ann="12", bob="12")
+    others = {"out.csv": export(ann="12", bob="9"), "other.csv": export("Essay (7)"), "marks.csv": "ann,3\n"}
+    others["section.csv"] = upload.replace(",A,", ",B,")
+    for name, content in others.items():
+        here.write(name, content)
+    before = contents(here)
+    for arguments in [*([*command, name] for name in others), [here.toy, "class", "--json", "marks.csv"]]:
+        run = here.run(*arguments)
+        assert (run.status, run.out) == (2, "") and "would replace" in run.err, arguments
+    assert contents(here) == before

@@ -59,11 +59,12 @@ class Classroom:
             choice = chooser.choose(exercise.suite)
             path = choice.path
             if isinstance(choice, NoChoice):
-                result = ungraded(choice.status, choice.reason)
+                result = replace(ungraded(choice.status, choice.reason), notes=choice.notes)
             elif (result := self._graded(exercise, choice.submission)).status == "failed" and choice.doubt:
                 result = ungraded("not_graded", f"{choice.submission.main} fails, but {choice.doubt}")
             else:
-                result = replace(result, notes=choice.notes + result.notes)
+                message = "; ".join(filter(None, [result.message, choice.caveat]))
+                result = replace(result, message=message, notes=choice.notes + result.notes)
         except Unavailable:
             raise
         except Exception as error:  # our fault is never a student's zero, nor the end of the class's run

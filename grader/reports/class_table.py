@@ -1,7 +1,7 @@
 """A class's results in the terminal."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -13,6 +13,12 @@ from grader.reports.text import one_line, points
 
 # A larger class is listed by the students who need a look; rich takes a second for 2,000 rows.
 LISTED = 300
+# The results whose messages the instructor should read, by heading.
+_NAMED: dict[str, Callable[[Result], bool]] = {
+    "Not graded": lambda result: result.status == "not_graded",
+    "Scored 0 as missing, although something was handed in": words.is_missing_despite_files,
+    "Graded, with a remark": lambda result: bool(result.cases and result.message),
+}
 
 
 def class_summary(students: list[list[Result]], results: list[Result]) -> Iterator[RenderableType]:
@@ -25,8 +31,9 @@ def class_summary(students: list[list[Result]], results: list[Result]) -> Iterat
             mistakes.add_row(f"{len(group)} students", Text(one_line(group[0].problem)), prose(group[0].behaviour))
         mistakes.columns[0].no_wrap = mistakes.columns[1].no_wrap = True
         yield mistakes
-    stuck = [(label, each) for label, own in labelled_students for each in own if each.status == "not_graded"]
-    yield from _section("Not graded", [f"{label} on {each.problem}: {each.message}" for label, each in stuck])
+    for heading, belongs in _NAMED.items():
+        named = [(label, each) for label, own in labelled_students for each in own if belongs(each)]
+        yield from _section(heading, [f"{label} on {each.problem}: {each.message}" for label, each in named])
     yield from _section(
         "Graded apart, although the name or id is the same",
         [

@@ -1,13 +1,17 @@
 """A gradebook: an LMS's own filled in, or else ours, with a row for each student, which Excel opens as it is."""
 
 import csv
+import hashlib
 import io
+import os
 from pathlib import Path
 
+from grader.errors import GradeError
 from grader.records.result import Result
 from grader.reports.base import Report, ReportOptions, is_gradebook
 from grader.reports.gradebooks.filling import Filler
 from grader.reports.text import by_student, look_alikes, one_line, points, total_of
+from grader.system import cache
 from grader.system.files import write_whole
 
 
@@ -27,10 +31,26 @@ class Writer(Report):
     def prepare(self, titles: dict[str, str]) -> None:
         if self.filler:
             self.filler.choose_columns(titles)
+            for path in filter(is_gradebook, self.existing_files()):
+                if not self.filler.is_filled_copy(Path(path)) or self._is_edited():
+                    raise GradeError(
+                        f"--csv would replace {path}, which is another gradebook than {self.options.gradebook} "
+                        "or has been edited; remove it, or give another name"
+                    )
+
+    def _record(self) -> Path:
+        """Holds the hash of the gradebook that we last wrote here, by which an edited score is told from an old one."""
+        return cache.entry("uploads", os.path.realpath(self.path))
+
+    def _is_edited(self) -> bool:
+        written = cache.read(self._record())
+        return bool(written) and written != hashlib.sha256(Path(self.path).read_bytes()).digest()
 
     def write(self, results: list[Result], unassigned: list[str]) -> list[str]:
         data, remarks = self.filler.filled(results) if self.filler else (_as_csv(results), [])
         write_whole(Path(self.path), data)
+        if self.filler:
+            cache.write(self._record(), hashlib.sha256(data).digest())
         return remarks
 
 

@@ -30,6 +30,17 @@ def refuse_to_replace(reports: list[Report], inputs: Iterable[str], earlier_repo
                 raise GradeError(f"{message}; give it another name")
 
 
+def refuse_to_replace_others_files(report: Report) -> None:
+    """Only an empty file or an earlier report may go. /dev/stdout is never replaced, even if it leads to a file."""
+    path = report.path
+    if not os.path.isfile(path) or not os.path.getsize(path) or path.startswith(("/dev/std", "/dev/fd/")):
+        return
+    if not report.is_earlier_report(path):
+        raise GradeError(
+            f"{report.option} would replace {path}, which is not one of its reports; remove it, or give another name"
+        )
+
+
 def _identity(path: str) -> tuple[int, int] | str:
     """The same for every name of one file, whether or not it exists yet."""
     try:

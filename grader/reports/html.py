@@ -12,12 +12,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.errors import GradeError
+from grader.records.pages import MARK
 from grader.records.result import Result
 from grader.reports import text as words
 from grader.reports.base import Report, start_of
 from grader.system.files import write_whole
 
-MARK = '<meta name="generator" content="grade">'
 BINS = 10
 # The last line of each page has a hash of its name and contents, which shows whether anyone has changed it.
 _SEAL = b"\n<!-- grade "

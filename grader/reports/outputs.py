@@ -8,7 +8,7 @@ from grader.errors import GradeError
 from grader.records.result import Result
 from grader.reports import screen, terminal
 from grader.reports.base import Report, ReportOptions
-from grader.reports.destinations import refuse_shared_paths, refuse_to_replace
+from grader.reports.destinations import refuse_shared_paths, refuse_to_replace, refuse_to_replace_others_files
 
 
 class Outputs:
@@ -39,6 +39,7 @@ class Outputs:
         if any(report.existing_files() for report in self.reports):
             refuse_to_replace(self.reports, inputs(), self.earlier_reports)
         for report in self.reports:
+            refuse_to_replace_others_files(report)
             report.prepare(titles)
 
     def write(self, results: list[Result], unassigned: list[str]) -> None:

@@ -124,6 +124,11 @@ def total_of(results: list[Result]) -> float | None:
     return None if None in scores else round(sum(score or 0 for score in scores), 2)
 
 
+def is_missing_despite_files(result: Result) -> bool:
+    """Only then has a missing result a note, which names the files."""
+    return result.status == "missing" and bool(result.notes)
+
+
 def by_behaviour(results: list[Result]) -> list[list[Result]]:
     """Failed results that are wrong in the same way, the commonest first."""
     groups: dict[tuple[str, str], list[Result]] = {}

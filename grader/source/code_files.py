@@ -35,6 +35,19 @@ class _Notebook(Struct):
     cells: list[_Cell]
 
 
+def is_lfs_pointer(data: bytes) -> bool:
+    """Whether Git LFS left this in the place of a file that it did not fetch."""
+    return data.startswith(b"version https://git-lfs.")
+
+
+def looks_like_code(data: bytes) -> bool:
+    """For a file whose name says nothing: whether it is a notebook, or text with a definition."""
+    if data.lstrip().startswith(b"{"):
+        return b'"cell_type"' in data
+    is_text = b"\0" not in data and not data.startswith(tuple(_NOT_PYTHON))
+    return is_text and bool(re.search(rb"^(\xef\xbb\xbf)?(def \w+ ?\(|class \w+[(:])", data, re.MULTILINE))
+
+
 def read_code(name: str, data: bytes) -> dict[str, str] | None:
     """A notebook's code cells, or None for a script. Raises Unreadable if it is neither."""
     data = data.removeprefix(b"\xef\xbb\xbf")

@@ -12,10 +12,15 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def is_main_guard(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.If) and ast.unparse(statement.test) in (
-        "__name__ == '__main__'",
-        "'__main__' == __name__",
-    )
+    match statement:
+        case ast.If(test=ast.Compare(left, [ast.Eq()], [right])):
+            match left, right:
+                case (ast.Name("__name__"), ast.Constant("__main__")) | (
+                    ast.Constant("__main__"),
+                    ast.Name("__name__"),
+                ):
+                    return True
+    return False
 
 
 def bound_names(node: ast.AST) -> Iterator[str]:
@@ -51,7 +56,9 @@ def used_names(statement: ast.stmt) -> set[str]:
     """The global names that a statement reads. The compiler knows which names are local."""
 
     def read(code: CodeType) -> Iterator[str]:
-        yield from (step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
+        # dis writes out each constant, and Python refuses to write a very long integer.
+        steps = dis.get_instructions(code.replace(co_consts=(None,) * len(code.co_consts)))
+        yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
                 yield from read(constant)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from grader.errors import GradeError
+from grader.records.result import IdSystem
 from grader.submissions.layouts import DOWNLOADS, moodle, plain
 from grader.submissions.layouts.common import Division, folders, tops, without
 from grader.submissions.listing import File, Listing, is_archive, is_code, list_archive
@@ -17,7 +18,7 @@ def divide(path: str, listing: Listing, *, archived: bool) -> Division:
     """Every file goes to a student or stays in `rest`. `archived` says that the listing is of a zip or tar."""
     open_zip = partial(_zipped, on_disk=not archived)
     wrapper = _wrapper(listing) if archived else None
-    if wrapper is None or _download(path, listing).entries:
+    if wrapper is None or is_kit(folders(listing)[wrapper]) or _download(path, listing).entries:
         return _divide(path, listing, open_zip)
     inner = _divide(os.path.join(path, wrapper[:-1]), folders(listing)[wrapper], open_zip)
     return Division(inner.entries, without(listing, [wrapper]) | _under(wrapper, inner.rest))
@@ -40,11 +41,17 @@ def _divide(path: str, listing: Listing, open_zip: Callable[[str, File], Listing
     work = [top for top in tops(found.rest) if plain.could_be_work(top)]
     only_one = len(work) == 1 and not entries
     inside, taken, strays = folders(found.rest), [], Listing()
-    for top in work:
-        name = top.removesuffix("/")
-        files = inside[top] if top in inside else open_zip(top, found.rest[top])
-        if _holds_download(files, only_one=only_one):
-            inner = _divide(os.path.join(path, name), files, lambda name, file: {})  # a zip can hold itself
+
+    def files_in(top: str) -> Listing:
+        return inside[top] if top in inside else open_zip(top, found.rest[top])
+
+    held = {top: _id_systems(files_in(top), strict=only_one) for top in work}
+    known = {entry.id_system for entry in entries} | {each for ids in held.values() if len(ids) > 1 for each in ids}
+    for top, systems in held.items():
+        # One person's numbered files are a download only beside another from that platform, as a resubmission is.
+        if systems and (only_one or systems[0] in known):
+            name = top.removesuffix("/")
+            inner = _divide(os.path.join(path, name), files_in(top), lambda name, file: {})  # a zip can hold itself
             entries += inner.entries
             taken.append(top)
             strays |= _under(f"{name}/", inner.rest)
@@ -67,23 +74,28 @@ def _download(path: str, listing: Listing) -> Division:
     return Division(entries, listing)
 
 
-def _holds_download(files: Listing, *, only_one: bool) -> bool:
-    """A folder or zip is a download, and not one student's work, if half of its code is in a download's layout."""
+def _id_systems(files: Listing, *, strict: bool) -> list[IdSystem]:
+    """That of each student in a folder or zip, if half of its code is in a download's layout."""
     try:
         found = _download("", files)
     except GradeError:
-        return only_one  # a student's stray file must not stop the class
+        return [""] if strict else []  # a student's stray file must not stop the class
     if not found.entries:
         inside = list(folders(files).values())
-        return (
-            len(inside) == 1
-            and _work_in(inside[0]) == _work_in(files)
-            and _holds_download(inside[0], only_one=only_one)
-        )
-    # Among other students' folders, a few numbered files are no sign of a class.
-    if not only_one and len(found.entries) < 2:
+        is_wrapped = len(inside) == 1 and _work_in(inside[0]) == _work_in(files)
+        return _id_systems(inside[0], strict=strict) if is_wrapped else []
+    if sum(_work_in(entry.files) for entry in found.entries) < max(_work_in(found.rest), 1):
+        return []
+    return [entry.id_system for entry in found.entries]
+
+
+def is_kit(listing: Listing) -> bool:
+    """Whether the files are one copy of a kit, with no other copy and no download among them."""
+    homes = {name.rpartition("/")[0] for name in listing if name.endswith(".suite")}
+    if homes != {"checks"} or "check.py" not in listing:
         return False
-    return sum(_work_in(entry.files) for entry in found.entries) >= max(_work_in(found.rest), 1)
+    inside = [listing, *folders(listing).values()]
+    return not any(len(_id_systems(files, strict=False)) > 1 for files in inside)
 
 
 def _work_in(files: Listing) -> int:

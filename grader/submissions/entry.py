@@ -18,6 +18,8 @@ class Entry(Struct):
     lone: bool = False
     # A file that was named on the command line is code, whatever it is called.
     named: bool = False
+    # A folder among classmates' single files, which may itself be a folder of students.
+    among_files: bool = False
     # Where to tell a person to find each file, if not at `path`/name.
     shown: dict[str, str] = {}
     id_system: IdSystem = ""

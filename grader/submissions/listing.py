@@ -15,6 +15,8 @@ from grader.submissions.clutter import ENVIRONMENT_MARKS, is_clutter, is_environ
 
 MAX_DEPTH = 20
 _ARCHIVE_SUFFIX = re.compile(r"\.(zip|tgz|tar|tar\.(gz|bz2|xz))\Z", re.IGNORECASE)
+# Also as a browser or an editor renames it: hw.py.txt, hw.ipynb.json, hw.py (1).
+CODE_SUFFIX = re.compile(r"\.(pyw?|ipynb)(\.txt|\.json| ?\(\d+\))*\Z", re.IGNORECASE)
 _LINK = "is a link, and links are not followed"
 _SPECIAL = "is not an ordinary file"
 _TOO_DEEP = f"is more than {MAX_DEPTH} folders deep, which is the limit"
@@ -90,7 +92,8 @@ def _walk(path: str, prefix: str, found: Listing) -> None:
 
 
 def is_code(name: str) -> bool:
-    return name.lower().endswith((".py", ".ipynb"))
+    """Whether the name is a script's or a notebook's."""
+    return bool(CODE_SUFFIX.search(name))
 
 
 def is_archive(name: str) -> bool:

@@ -9,8 +9,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.errors import GradeError
+from grader.records.pages import MARK
 from grader.submissions.entry import Entry
 from grader.submissions.listing import (
+    File,
     Listing,
     archive_stem,
     as_text,
@@ -21,6 +23,8 @@ from grader.submissions.listing import (
     without_hidden,
 )
 from grader.submissions.spelling import original_encodings
+
+_MAX_PAGE_BYTES = 50_000_000
 
 
 class Roster(Struct):
@@ -54,19 +58,20 @@ def _add(roster: Roster, path: Path, *, one_student: bool, reports: Collection[s
     shown, real = as_text(path), os.path.realpath(path)
     roster.origins.add(real)
     if path.is_dir():
-        listing = _without_reports(list_folder(path, hidden=not one_student), reports)
+        listing = list_folder(path, hidden=not one_student)
     elif is_archive(path.name):
         listing = list_archive(real, shown, real, hidden=not one_student)
     else:
         roster.entries.append(_named_file(path, real))
         return
+    listing = _without_reports(listing, reports)
     roster.origins.update(file.origin for file in listing.values() if file.origin)
-    if one_student:
+    from grader.submissions.classes import divide, is_kit
+
+    if one_student or is_kit(listing):
         student = os.path.basename(os.path.abspath(path)) if path.is_dir() else archive_stem(path.name)
         roster.entries.append(_tidied(Entry(as_text(student), "", shown, listing)))
         return
-    from grader.submissions.classes import divide
-
     reading = divide(shown, listing, archived=not path.is_dir())
     strays = [os.path.join(shown, name) for name in _leaves(reading.rest)]
     if not reading.entries:
@@ -96,11 +101,28 @@ def _leaves(listing: Listing) -> list[str]:
 
 def _without_reports(listing: Listing, reports: Collection[str]) -> Listing:
     """Less the reports, and the folders that hold nothing else."""
-    ours = {path for path, file in listing.items() if file.origin in reports}
+    ours = {path for path, file in listing.items() if file.origin in reports} | _earlier_pages(listing)
     if not ours:
         return listing
     gone = ours | (_folders_above(ours) - _folders_above(set(_leaves(listing)) - ours))
     return {path: file for path, file in listing.items() if path not in gone}
+
+
+def _earlier_pages(listing: Listing) -> set[str]:
+    """What --html wrote in any run. Without its index, a page may be one that was handed back to a student."""
+    pages = {path for path in listing if path.endswith(".html")}
+    indexes = {path for path in pages if path.rpartition("/")[2] == "index.html" and _is_our_page(listing[path])}
+    homes = tuple(index.removesuffix("index.html") + "students/" for index in indexes)
+    ours = {path for path in pages if path.startswith(homes) and _is_our_page(listing[path])}
+    used = {page.rpartition("students/")[0] + "index.html" for page in ours}
+    return ours | (indexes & used)
+
+
+def _is_our_page(file: File) -> bool:
+    try:
+        return file.size <= _MAX_PAGE_BYTES and MARK.encode() in file.read()[:2000]
+    except OSError:
+        return False
 
 
 def _tidied(entry: Entry) -> Entry:

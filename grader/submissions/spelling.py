@@ -45,9 +45,14 @@ def _as_in_code(name: str, code: str) -> str:
     return next((each for each in spellings if each.removesuffix(".py") in code), name)
 
 
+def unmarked(name: str) -> str:
+    """The name less what Canvas adds to a file that is uploaded again."""
+    return _REPEAT.sub("", name)
+
+
 def before_resubmission(files: Listing) -> dict[str, list[str]]:
     """The names to give each file that ends in -1 or the like, which is Canvas's mark or else the student's own."""
-    plain = {name: _REPEAT.sub("", name) for name in files if "/" not in name}
+    plain = {name: unmarked(name) for name in files if "/" not in name}
     claims = Counter(plain.values())
     marked = {name: bare for name, bare in plain.items() if bare != name and claims[bare] == 1}
     if not marked:

@@ -8,8 +8,8 @@ from grader.errors import GradeError, suggestion
 from grader.records.result import Result, rounded_down
 from grader.reports.gradebooks import recognise
 from grader.reports.gradebooks.base import Match, Obstacle, bare_number, decimal
-from grader.reports.gradebooks.sheet import Row, unnumbered
-from grader.reports.text import by_student, folded, labels_of, one_line, points, total_of
+from grader.reports.gradebooks.sheet import Row, Sheet, unnumbered
+from grader.reports.text import by_student, folded, is_missing_despite_files, labels_of, one_line, points, total_of
 
 
 class Filler:
@@ -54,6 +54,15 @@ class Filler:
         if left := [each for each in titles if not any(each in problems for problems in self._columns.values())]:
             self._remarks.append(f"No column was named for problem {', '.join(left)}.")
 
+    def is_filled_copy(self, path: Path) -> bool:
+        """Whether a gradebook differs from this one only in the columns that are to be filled."""
+
+        def other_cells(sheet: Sheet) -> list[list[str]]:
+            columns = [column for column in range(len(sheet.titles)) if column not in self._columns]
+            return [sheet.titles, *([row[column] for column in columns] for row in sheet.body)]
+
+        return other_cells(recognise(path)[1]) == other_cells(self.sheet)
+
     def filled(self, results: list[Result]) -> tuple[bytes, list[str]]:
         """The file, and what the teacher should know about it."""
         students = by_student(results)
@@ -74,6 +83,9 @@ class Filler:
         summary = f"Filled {self._filled} {'cell' if self._filled == 1 else 'cells'} of {titles}"
         summary += f"; {self._replaced} held a different grade before." if self._replaced else "."
         unfilled = [f"Not filled, since {why.value}: {', '.join(names)}" for why, names in left.items()]
+        zeros = [name for name, own in zip(labels_of(students), students) if any(map(is_missing_despite_files, own))]
+        if zeros:
+            unfilled.append(f"Scored 0 as missing, although something was handed in: {', '.join(zeros)}")
         return bytes(self.sheet), list(map(one_line, [summary, *dict.fromkeys(self._remarks), *unfilled]))
 
     def _matches(self, students: list[list[Result]]) -> list[Match]:

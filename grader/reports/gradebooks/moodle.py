@@ -90,9 +90,19 @@ class MoodleWorksheet(Gradebook):
         # Blind marking gives everyone one name, in the language of whoever downloaded the work.
         is_blind = len(names) == 1 and names.total() > 1 and self._has_no_names()
         people = [self._candidates(student, is_blind=is_blind) for student in students]
-        teams = self._teams(students, named=sum(bool(self._named(each)) for each in students))
-        # A team's number is not a participant's, so its name comes first.
-        return [(teams and teams.members(each.student)) or only(found) for each, found in zip(students, people)]
+        named = list(map(self._named, students))
+        teams = self._teams(students, named=sum(map(bool, named)))
+        members = [teams.members(each.student) if teams else None for each in students]
+        are_individuals = sum(map(bool, named)) > sum(map(bool, members))
+
+        def settled(found: list[Person], namesakes: list[Person], team: Match | None) -> Match:
+            if not team or (namesakes and are_individuals):
+                return only(found)
+            # A team's number is not a participant's, but with the name of someone outside the team it may be either.
+            is_outside = isinstance(team, list) and any(person.row not in team for person in namesakes)
+            return Obstacle.SEVERAL_ROWS if is_outside else team
+
+        return list(map(settled, people, named, members))
 
     def _named(self, student: Result) -> list[Person]:
         if student.id_system != "moodle":

@@ -27,6 +27,10 @@ def keys_of(name: str) -> set[str]:
     return ({name_key(name)} | {"".join(words[turn:] + words[:turn]) for turn in range(len(words))}) - {""}
 
 
+def unaccented(name: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded(name)))
+
+
 def ascii_part(name: str) -> str:
     return name.encode("ascii", "ignore").decode()
 
@@ -42,7 +46,7 @@ def agree(given: str, listed: str) -> bool:
 
 
 def _unaccented_words(name: str) -> list[str]:
-    words = words_of(re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded(name))))
+    words = words_of(unaccented(name))
     # The words past the limit count as one, which bounds the search below.
     return words if len(words) <= _MAX_WORDS else [*words[: _MAX_WORDS - 1], "".join(words[_MAX_WORDS - 1 :])]
 

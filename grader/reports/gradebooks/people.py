@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterable
 from msgspec import Struct
 
 from grader.records.result import Result
-from grader.reports.gradebooks.names import agree, keys_of, name_key, words_of
+from grader.reports.gradebooks.names import agree, keys_of, name_key, unaccented, words_of
 from grader.reports.gradebooks.sheet import Row
 from grader.reports.text import folded
+
+# A shorter word is as likely to be someone's one name: liang need not be Li Ang.
+_MIN_JOINED_LETTERS = 6
 
 
 class Person(Struct, eq=False):
@@ -47,7 +50,8 @@ class People:
         self._by_institution_id = Index(people, lambda person: map(id_key, person.institution_ids + person.logins))
         self._by_login = Index(people, lambda person: map(folded, person.logins))
         self._by_name = Index(people, lambda person: keys_of(person.name))
-        self._by_word = Index(people, lambda person: words_of(person.name))
+        self._by_unaccented_name = Index(people, lambda person: keys_of(unaccented(person.name)))
+        self._by_word = Index(people, lambda person: words_of(unaccented(person.name)))
         self._by_label = Index(people, _labels)
 
     def with_lms_id(self, number: str) -> list[Person]:
@@ -57,9 +61,11 @@ class People:
         """Everyone who could be a student that this LMS has not given an id."""
         if student.id_system in ("institution", "email"):
             return self._with_institution_id_or_email(student)
-        named = self._by_name[name_key(student.student)]
+        named, key = self._with_name(student.student), name_key(unaccented(student.student))
+        if not student.id_system and key.isascii() and key.isalpha() and len(key) < _MIN_JOINED_LETTERS:
+            named = [person for person in named if len(words_of(person.name)) == 1]
         if named:  # leeann may be Lee, Ann, or anyone called Leeann
-            named = list(dict.fromkeys(named + self._by_word[name_key(student.student)]))
+            named = list(dict.fromkeys(named + self._by_word[key]))
         if student.id_system:
             return named
         # A file may be called after a name, a login or a student number.
@@ -67,6 +73,11 @@ class People:
         if found:
             found += self.with_lms_id(student.student)  # the number could as well be this person's
         return list(dict.fromkeys(found))
+
+    def _with_name(self, name: str) -> list[Person]:
+        """Failing the very name, one side may lack the accents. Other accents make another name."""
+        key = name_key(name)
+        return self._by_name[key] or self._by_unaccented_name[key] or self._by_name[name_key(unaccented(name))]
 
     def _with_institution_id_or_email(self, student: Result) -> list[Person]:
         number = student.student_id if student.id_system == "institution" else ""
@@ -88,9 +99,7 @@ class People:
             return bool(email) and any("@" in login for login in person.logins)
 
         confirmed = [person for person in by_user if agree(student.student, person.name)]
-        return [
-            person for person in confirmed or self._by_name[name_key(student.student)] if not is_someone_else(person)
-        ]
+        return [person for person in confirmed or self._with_name(student.student) if not is_someone_else(person)]
 
 
 def _labels(person: Person) -> list[str]:

@@ -117,17 +117,22 @@ class Methods:
         function = module.scope[parameter]
         assert isinstance(function, Function)
         owner, name = module.scope[function], getattr(function, "name", None)
-        if isinstance(owner, ast.ClassDef) and parameter.arg in ("self", "cls"):
+        positional = [*function.args.posonlyargs, *function.args.args]
+        is_static = any(getattr(each, "id", "") == "staticmethod" for each in getattr(function, "decorator_list", []))
+        # A method's first parameter is its object, whatever it is called.
+        own = positional[:1] if isinstance(owner, ast.ClassDef) and not is_static else []
+        if isinstance(owner, ast.ClassDef) and parameter in own:
             return self._instance(module, owner)
         if self.has_inputs and owner is None and name in self.meanings.functions:
             return Origin.INPUT
-        positional = [each for each in function.args.args if each.arg not in ("self", "cls")]
         if isinstance(owner, ast.ClassDef) and name == "__init__":
             name = owner.name
         given: list[tuple[Module, ast.AST]] = []
         for caller, call in self._nodes():
             if isinstance(call, ast.Call) and name and name == getattr(call.func, "id", getattr(call.func, "attr", "")):
-                given += [(caller, value) for each, value in zip(positional, call.args) if each is parameter]
+                # `Pile.sort(pile, xs)` gives the object too.
+                filled = positional if len(call.args) >= len(positional) else positional[len(own) :]
+                given += [(caller, value) for each, value in zip(filled, call.args) if each is parameter]
                 given += [(caller, keyword.value) for keyword in call.keywords if keyword.arg == parameter.arg]
         return self._least(given)
 

@@ -8,9 +8,11 @@ from msgspec import Struct
 from grader.records.result import Status
 from grader.records.submission import Submission
 from grader.records.suite import Suite
-from grader.submissions.choosing import gathering
-from grader.submissions.choosing.work import Work, is_code, is_named_for
+from grader.submissions.choosing import doubts, gathering
+from grader.submissions.choosing.work import Work, is_named_for
 from grader.submissions.entry import Entry
+from grader.submissions.listing import is_code
+from grader.submissions.spelling import unmarked
 
 
 class Chosen(Struct, frozen=True):
@@ -21,6 +23,8 @@ class Chosen(Struct, frozen=True):
     notes: list[str]
     # Work that we could not open, which may hold a better answer than this file's. A failure is then no grade.
     doubt: str = ""
+    # What the instructor must be told, whatever the score.
+    caveat: str = ""
 
 
 class NoChoice(Struct, frozen=True):
@@ -29,6 +33,7 @@ class NoChoice(Struct, frozen=True):
     path: str
     status: Status
     reason: str
+    notes: list[str] = []
 
 
 class Chooser:
@@ -53,7 +58,9 @@ class Chooser:
             if not names:
                 return self._nothing(work, suite)
             if fault := work.code[names[0]].fault:
-                return NoChoice(self.entry.where(names[0]), "not_graded" if work.unopened else "failed", fault)
+                hidden = doubts.work_in_documents(work, suite, "")
+                status: Status = "not_graded" if work.unopened or hidden else "failed"
+                return NoChoice(self.entry.where(names[0]), status, "; ".join([fault, *hidden]))
             return self._gathered(work, names[0], suite)
 
     def _candidates(self, work: Work, suite: Suite) -> list[str]:
@@ -71,30 +78,58 @@ class Chooser:
     def _nothing(self, work: Work, suite: Suite) -> NoChoice:
         if work.unopened:
             return NoChoice(self.entry.path, "not_graded", _first_unopened(work))
-        if work.code:
-            return NoChoice(self.entry.path, "missing", f"no file defines `{suite.instructions.functions[0]}`")
-        found = f"there is no .py or .ipynb file, only {', '.join(list(work.files)[:5])}"
-        return NoChoice(self.entry.path, "missing", found if work.files else "nothing was handed in")
+        if hidden := doubts.work_in_documents(work, suite, ""):
+            return NoChoice(self.entry.path, "not_graded", hidden[0])
+        if not work.files:
+            return NoChoice(self.entry.path, "missing", "nothing was handed in")
+        unused = ", ".join(self._unused(work, suite)[:5])
+        reason = f"no file defines `{suite.instructions.functions[0]}`"
+        if not work.code:
+            reason = f"there is no .py or .ipynb file, only {unused}"
+        return NoChoice(self.entry.path, "missing", reason, [f"{unused} earned nothing"] if unused else [])
+
+    def _unused(self, work: Work, suite: Suite) -> list[str]:
+        """The files that neither answer another problem nor are named in such an answer."""
+        theirs = self._other_functions(suite)
+        answers = {name: code.text for name, code in work.code.items() if any(each in code.text for each in theirs)}
+        words = set(re.findall(r"\w+", "\n".join(answers.values())))
+        return [
+            name for name in work.files if name not in answers and gathering.importable_as(unmarked(name)) not in words
+        ]
+
+    def _other_functions(self, suite: Suite) -> list[str]:
+        return [other.instructions.functions[0] for other in self.suites if other is not suite]
 
     def _gathered(self, work: Work, main: str, suite: Suite) -> Chosen | NoChoice:
         code, notes = work.code[main], list[str]()
         files, left_out = {main: code.data}, list[str]()
+        modules = gathering.modules_for(work, main) if work.is_folder else {}
         if work.is_folder:
-            data, left_out = gathering.data_for(work)
-            files |= gathering.modules_for(work, main) | data
-        text = "\n".join(work.code[name].text for name in files if name in work.code)
+            data, left_out = gathering.data_for(work, main, list(modules))
+            files |= modules | data
+        text = "\n".join(work.code[name].text for name in (main, *modules))
         for name, reason in work.unopened.items():
-            module = re.escape(gathering.importable_as(name))
-            if is_code(name) and re.search(rf"^\s*(from|import)\s.*\b{module}\b", text, re.MULTILINE):
+            if is_code(name) and doubts.imports(text, gathering.importable_as(name)):
                 return NoChoice(self.entry.path, "not_graded", f"{main} needs {name}, which {reason}")
-        doubts = [_first_unopened(work)] if work.unopened else self._faults(work, suite)[:1]
+        reasons = [_first_unopened(work)] if work.unopened else self._faults(work, suite)[:1]
+        reasons += doubts.work_in_documents(work, suite, text) + doubts.rival_versions(work, text)
         if missing := [name for name in left_out if name not in work.unopened]:
             limits = f"{gathering.MAX_DATA_BYTES // 10**6} MB or {gathering.MAX_DATA_FILES} files"
             note = f"{', '.join(missing[:5])} was left out, as unreadable files and data past {limits} are"
             is_needed = any(name.rpartition("/")[2] in text for name in missing)
-            (doubts if is_needed else notes).append(note)
+            (reasons if is_needed else notes).append(note)
         submission = Submission(main, code.cells, files, work.is_folder, [work.files[main].origin])
-        return Chosen(self.entry.where(main), submission, doubts + notes, "; ".join(doubts))
+        caveat = self._caveat(work, main, suite) if self.entry.among_files else ""
+        return Chosen(self.entry.where(main), submission, reasons + notes, "; ".join(reasons), caveat)
+
+    def _caveat(self, work: Work, main: str, suite: Suite) -> str:
+        others = doubts.possible_classmates(work, main, suite.instructions.functions[0], self._other_functions(suite))
+        if not others:
+            return ""
+        return (
+            f"the folder was taken for one student, so {main} was graded and not {', '.join(others)}; "
+            "if these are several students, move them out of the folder"
+        )
 
     def _faults(self, work: Work, suite: Suite) -> list[str]:
         """What is wrong with each unreadable file, unless its name says that it is for another problem."""

@@ -4,7 +4,10 @@ import posixpath
 import re
 from collections import defaultdict
 
-from grader.submissions.choosing.work import Work, is_code
+from grader.source.code_files import is_lfs_pointer
+from grader.source.layout import folders_above
+from grader.submissions.choosing.work import Work
+from grader.submissions.listing import Listing, is_code
 
 MAX_DATA_BYTES = 64_000_000
 MAX_DATA_FILES = 2000
@@ -32,22 +35,41 @@ def modules_for(work: Work, main: str) -> dict[str, bytes]:
     return {name: work.code[name].data for name in sorted(found - {main})}
 
 
-def data_for(work: Work) -> tuple[dict[str, bytes], list[str]]:
-    """The data files, smallest first, and the names of those that had to be left out."""
+def data_for(work: Work, main: str, modules: list[str]) -> tuple[dict[str, bytes], list[str]]:
+    """The data files, smallest first, and the names of those that had to be left out. Second copies come last."""
     files: dict[str, bytes] = {}
     room, left_out = MAX_DATA_BYTES, []
-    for name, file in sorted(work.files.items(), key=lambda item: item[1].size):
-        if is_code(name):
-            continue
-        if file.problem or file.size > room or len(files) >= MAX_DATA_FILES:
-            left_out.append(name)
-            continue
-        try:
-            files[name] = file.read()
-            room -= file.size
-        except OSError:
-            left_out.append(name)
+    data = {name: file for name, file in work.files.items() if not is_code(name) and name != main}
+    for listing in (data, _second_copies(work, main, modules, data)):
+        for name, file in sorted(listing.items(), key=lambda item: item[1].size):
+            try:
+                content = None if file.problem or file.size > room or len(files) >= MAX_DATA_FILES else file.read()
+            except OSError:
+                content = None
+            if content is None or is_lfs_pointer(content):
+                left_out.append(name)
+            else:
+                files[name] = content
+                room -= file.size
     return files, left_out
+
+
+def _second_copies(work: Work, main: str, modules: list[str], data: Listing) -> Listing:
+    """Files where the code looks for them. At home, archives were unpacked and it may have run in a folder above."""
+    archives = [files for home, files in work.unpacked.items() if not main.startswith(home)]
+    unpacked = {name: file for files in archives for name, file in files.items() if not name.endswith("/")}
+    used = {id(work.files[name]) for name in modules}
+    copies = {name: file for name, file in unpacked.items() if id(file) in used}
+    text = "\n".join(work.code[name].text for name in (main, *modules))
+    first_parts = set(re.findall(r"""(?<=["'])(?:\./)?([^"'/\n]+)""", text))
+    roots = folders_above(main)
+    for root in roots:
+        prefix = posixpath.join(root, "")
+        for name, file in (unpacked | data).items():
+            path = name.removeprefix(prefix)
+            if name.startswith(prefix) and not is_code(name) and path.partition("/")[0] in first_parts:
+                copies.setdefault(posixpath.join(roots[0], path), file)
+    return {name: file for name, file in copies.items() if name not in work.files}
 
 
 def neighbours(work: Work, main: str) -> dict[str, object]:

@@ -166,17 +166,10 @@ def _top_level(statements: list[ast.stmt]) -> Iterator[ast.AST]:
     while waiting:
         node = waiting.pop()
         yield node
-        if isinstance(node, ast.If) and isinstance(node.test, ast.Compare) and _is_main_guard(node):
+        if isinstance(node, ast.If) and definitions.is_main_guard(node):
             waiting += node.orelse
         elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             waiting += [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
-
-
-def _is_main_guard(statement: ast.If) -> bool:
-    try:
-        return definitions.is_main_guard(statement)
-    except _TOO_COMPLEX:
-        return False
 
 
 def _is_empty(node: ast.AST) -> bool:

@@ -2,14 +2,15 @@
 
 import io
 import re
+from contextlib import suppress
 
 from msgspec import Struct
 
 from grader.errors import GradeError
 from grader.records.suite import Suite
-from grader.source.code_files import MAX_NOTEBOOK_BYTES, Unreadable, read_code
+from grader.source.code_files import MAX_NOTEBOOK_BYTES, Unreadable, is_lfs_pointer, looks_like_code, read_code
 from grader.submissions.entry import Entry
-from grader.submissions.listing import File, Listing, archive_stem, is_archive, list_archive
+from grader.submissions.listing import File, Listing, archive_stem, is_archive, is_code, list_archive
 
 MAX_ARCHIVE_BYTES = 64_000_000
 MAX_ARCHIVE_DEPTH = 4
@@ -17,6 +18,8 @@ MAX_CODE_FILES = 20_000
 # For all of one student's archives together, and again for all of their code.
 MAX_TOTAL_BYTES = 200_000_000
 _KIT_FILES = (".suite", ".whl")
+# A name with no suffix, or with more after .zip.
+_SAYS_NOTHING = re.compile(r"(^|/)[^./]+\Z|\.zip(\.txt| ?\(\d+\))\Z", re.IGNORECASE)
 _OTHER_ARCHIVE = re.compile(
     r"""
     \.(rar|7z|zipx|sitx?|cab|arj|lzh|dmg|iso|tbz2?|txz|tzst|z01)$
@@ -37,14 +40,13 @@ class Code(Struct, frozen=True):
     fault: str = ""
 
 
-def is_code(name: str) -> bool:
-    """Whether the name is a script's or a notebook's."""
-    return name.lower().endswith((".py", ".ipynb"))
-
-
 def is_named_for(suite: Suite, name: str) -> bool:
     """Whether the problem's id is a word in a file's name."""
     return bool(re.search(rf"(?<![a-z\d]){re.escape(suite.id)}(?![a-z\d])", name, re.IGNORECASE))
+
+
+def _may_hold_code(listing: Listing) -> bool:
+    return any(is_code(p) or is_archive(p) or _OTHER_ARCHIVE.search(p) or f.problem for p, f in listing.items())
 
 
 class Work:
@@ -54,12 +56,14 @@ class Work:
         self.files: Listing = {}
         self.code: dict[str, Code] = {}
         self.unopened: dict[str, str] = {}
+        # The files of each archive where unpacking might put them, by the folder that we give the archive.
+        self.unpacked: dict[str, Listing] = {}
         self.is_folder = not entry.lone
-        self._archive_room = self._code_room = MAX_TOTAL_BYTES
+        self._archive_room = self._code_room = self._peeking_room = MAX_TOTAL_BYTES
         self._add(entry.files, "", 0)
         for name, file in self.files.items():
             is_named = entry.named and name in entry.files and not is_archive(name)
-            if name not in self.unopened and (is_code(name) or is_named):
+            if name not in self.unopened and (is_code(name) or is_named or self._is_unnamed_code(name, file)):
                 self._read(name, file)
 
     def _add(self, listing: Listing, folder: str, depth: int) -> None:
@@ -68,22 +72,45 @@ class Work:
             name = folder + short
             if name.endswith(("/", *_KIT_FILES)):
                 continue
+            is_packed = is_archive(name) or self._is_misnamed_zip(name, file)
             if file.problem:
                 self.unopened[name] = file.problem
-            elif _OTHER_ARCHIVE.search(name) and not is_archive(name):
+            elif name.endswith(".icloud"):
+                self.unopened[name] = "only stands for a file that is in iCloud"
+            elif _OTHER_ARCHIVE.search(name) and not is_packed:
                 self.unopened[name] = "cannot be opened: only zip and tar archives are"
-            elif is_archive(name) and (inner := self._opened(name, file, depth)):
+            elif is_packed and (inner := self._opened(name, file, depth)):
                 # hw.zip is the folder hw, unless there is one already.
                 stem = archive_stem(short)
                 is_taken = stem in listing or any(f"{other}/".startswith(f"{stem}/") for other in taken)
-                taken.add(stem)
-                self._add(inner, f"{name}/" if is_taken else f"{folder}{stem}/", depth + 1)
+                home = f"{name}/" if is_taken else f"{folder}{stem}/"
+                places = name[: name.rfind("/") + 1], f"{folder}{stem}/"
+                self.unpacked[home] = {place + path: each for place in places for path, each in inner.items()}
+                # One that holds only data stays whole, since the student's code may open it for itself.
+                if _may_hold_code(inner):
+                    self.is_folder = True
+                    taken.add(stem)
+                    self._add(inner, home, depth + 1)
                 if any(map(is_code, inner)):
                     continue
             self.files[name] = file
 
+    def _is_misnamed_zip(self, name: str, file: File) -> bool:
+        return bool(is_code(name) or _SAYS_NOTHING.search(name)) and self._peek(file).startswith(b"PK\x03\x04")
+
+    def _is_unnamed_code(self, name: str, file: File) -> bool:
+        return bool(_SAYS_NOTHING.search(name)) and looks_like_code(self._peek(file))
+
+    def _peek(self, file: File) -> bytes:
+        """The contents, or none if they are past a limit or cannot be read."""
+        if file.size <= min(MAX_ARCHIVE_BYTES, self._peeking_room):
+            self._peeking_room -= file.size
+            with suppress(OSError):
+                return file.read()
+        return b""
+
     def _opened(self, name: str, file: File, depth: int) -> Listing:
-        """An archive's files, or none if it holds only data, which the student's code may open for itself."""
+        """An archive's files, or none if it cannot be opened."""
         self._archive_room -= min(file.size, MAX_ARCHIVE_BYTES)
         if depth >= MAX_ARCHIVE_DEPTH:
             self.unopened[name] = f"is inside {MAX_ARCHIVE_DEPTH} other archives, which is the limit"
@@ -93,14 +120,12 @@ class Work:
             self.unopened[name] = f"is past the limit of {MAX_TOTAL_BYTES:,} bytes of archives"
         else:
             try:
-                inner = list_archive(io.BytesIO(file.read()), name, file.origin)
+                inner = list_archive(io.BytesIO(file.read()), name if is_archive(name) else f"{name}.zip", file.origin)
             except (GradeError, OSError) as error:
                 self.unopened[name] = f"is refused: {getattr(error, 'strerror', None) or error}"
                 return {}
             self._archive_room -= 1000 * len(inner)  # listing a file takes about this much memory
-            if any(is_code(p) or is_archive(p) or _OTHER_ARCHIVE.search(p) or f.problem for p, f in inner.items()):
-                self.is_folder = True
-                return inner
+            return inner
         return {}
 
     def _read(self, name: str, file: File) -> None:
@@ -119,7 +144,9 @@ class Work:
         except Unreadable as error:
             self.code[name] = Code(fault=str(error))
         else:
-            if cells is None:
+            if is_lfs_pointer(data):
+                self.unopened[name] = "is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`"
+            elif cells is None:
                 self.code[name] = Code(data, None, data.decode("utf-8-sig", "replace").replace("\r", "\n"))
             else:
                 self.code[name] = Code(b"", cells, "\n".join(cells.values()))

@@ -46,6 +46,11 @@ def gather_uploads(path: str, listing: Listing, claims: dict[str, Claim]) -> Div
     return reading
 
 
+def upload_stem(name: str) -> str:
+    """The same for an upload and for what lies beside it once it is unpacked, converted or downloaded again."""
+    return re.sub(r"( ?\(\d+\)| (- )?[Cc]opy( \d+)?)+\Z", "", re.split(r"[./]", name)[0])
+
+
 def _parsed(top: str) -> _Upload | None:
     match = _ANONYMOUS.fullmatch(top)
     if match:
@@ -64,8 +69,7 @@ def _numbered_once(uploads: dict[str, _Upload]) -> dict[str, _Upload]:
     """Canvas gives each file a number, so cs_1_2024_ann.py and cs_1_2024_ben.py are not one student's uploads."""
     stems = defaultdict(set)
     for each in uploads.values():
-        # An upload may since have been unpacked or converted, and so lie beside another of its stem.
-        stems[each.claim.owner, each.attachment].add(re.split(r"[./]", each.claim.name)[0])
+        stems[each.claim.owner, each.attachment].add(upload_stem(each.claim.name))
     return {
         top: each
         for top, each in uploads.items()

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from grader.submissions.layouts.canvas import gather_uploads
+from grader.submissions.layouts.canvas import gather_uploads, upload_stem
 from grader.submissions.layouts.common import Claim, Division, Owner, tops
 from grader.submissions.listing import Listing
 
@@ -17,9 +17,7 @@ _ASSIGNMENT = re.compile(r"_\d+_\d+_")
 def read(path: str, listing: Listing) -> Division:
     matches = [match for match in map(_UPLOAD.fullmatch, tops(listing)) if match]
     # Canvas gives each file a number, so hw1_question_2_2024_ann.py and hw1_question_2_2024_ben.py are not its work.
-    files = {
-        (match["name"], match["id"], match["attachment"], re.split(r"[./]", match["file"])[0]) for match in matches
-    }
+    files = {(match["name"], match["id"], match["attachment"], upload_stem(match["file"])) for match in matches}
     uses = Counter(file[:3] for file in files)
     claims = {
         match.string: Claim(_owner(match["name"], match["id"]), match["file"])
