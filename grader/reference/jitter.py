@@ -99,7 +99,7 @@ class Jitter(Rewriter):
         return node
 
     def _before_a_cut(self, value: ast.expr) -> ast.expr:
-        return self.call("cut", value, self._next_step(), value)
+        return self.call("cut", value, value)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         name = _OPERATORS.get(type(node.op))
@@ -131,7 +131,7 @@ class Jitter(Rewriter):
 
     def operate(self, step: int, name: str, left: Any, right: Any) -> Any:
         if name.endswith(("floordiv", "mod")) and not isinstance(left, str | bytes):
-            right = self.cut(step, right)
+            right = self.cut(right)
         result = getattr(operator, name)(left, right)
         if type(result) is int:
             return result
@@ -148,13 +148,16 @@ class Jitter(Rewriter):
             return result
         return moved
 
-    def cut(self, step: int, value: Any) -> Any:
+    def cut(self, value: Any) -> Any:
         """For a value that is about to be rounded or divided into whole parts. There 0.05 is not exact after all."""
         if type(value) is tuple:
-            return tuple(self.cut(step, item) for item in value)
-        if type(value) is int:
+            return tuple(self.cut(item) for item in value)
+        if type(value) is int or (values := _reals_in(value)) is None:
             return value
-        return self._moved(step, value, lambda values: is_short_in_binary(values, _epsilon_of(value)) ^ True)
+        self.has_reals, epsilon = True, _epsilon_of(value)
+        # Always the same way, and farther than the steps before, so that a pair of runs surely falls on both sides.
+        change = np.where(is_short_in_binary(values, epsilon), 0, 16 * self.ulps * epsilon)
+        return value * (1 + (change if change.ndim else float(change)))
 
     def rounding(self, step: int, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def moving(*arguments: Any, **options: Any) -> Any:
