@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.reference.modules import Rewriter, called_name
+from grader.source.rewriting import Rewriter, called_name
 
 DOUBLE = 2.0**-52
 # A step in a loop is moved only this often. By then its effect has shown, and a loop that waits for a fixed point ends.

@@ -2,61 +2,20 @@
 
 import ast
 import copy
-import math
 import os
 import sys
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from grader.reference.workspace import Workspace
+from grader.source.rewriting import RUNTIME, Rewriter, called_name
 
 MODULE = "reference"
-# The global by which rewritten code reaches its rewriter. Underscores at both ends keep a class from renaming it.
-_REWRITER = "__rewriter__"
-
-
-class Endless(BaseException):
-    """A rewritten run does not end. It is not an Exception, so that the solution cannot catch it."""
-
-
-class Rewriter(ast.NodeTransformer):
-    """Changes code so that it calls this object's own methods as it runs."""
-
-    _deadline, _turns = math.inf, 0
-
-    def allow(self, seconds: float) -> None:
-        """From now, a `while` loop that is still going after this much CPU time raises Endless."""
-        self._deadline = time.process_time() + seconds
-
-    def visit_While(self, node: ast.While) -> ast.AST:
-        self.generic_visit(node)
-        node.body.insert(0, ast.copy_location(ast.Expr(self.call("count_turn", node)), node))
-        return node
-
-    def count_turn(self) -> None:
-        self._turns += 1
-        if self._turns % 1000 == 0 and time.process_time() > self._deadline:
-            raise Endless
-
-    def call(self, method: str, place: ast.expr | ast.stmt, *arguments: ast.expr | int | str) -> ast.expr:
-        """Code that calls the method, to stand at that place."""
-        function = ast.Attribute(ast.Name(_REWRITER, ast.Load()), method, ast.Load())
-        given = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
-        return ast.copy_location(ast.Call(function, given, []), place)
-
-    def visit_MatchValue(self, node: ast.MatchValue) -> ast.AST:
-        """A pattern cannot hold a call."""
-        return node
-
-
-def called_name(function: ast.expr) -> str:
-    """The `exp` of both `exp` and `np.exp`."""
-    return getattr(function, "id", None) or getattr(function, "attr", "")
 
 
 def owner_of(function: Any) -> Any:
@@ -79,13 +38,19 @@ class SourceFile:
         # Every name that is spelt in the file or in those modules.
         self.names: set[str] = set()
 
+    @property
+    def text(self) -> str:
+        return decode_source(Path(self.path).read_bytes())
+
     def load(self, rewriter: Rewriter | None = None) -> ModuleType:
         """A new module each time."""
         self.workspace.start_afresh()
+        has_written = self.workspace.has_written
         module = sys.modules[MODULE] = ModuleType(MODULE)
         module.__file__ = self.workspace.copy_of(self.path)
         with _own_modules_imported_by(_Importer(self, rewriter)):
             self.run(self.tree, self.path, module, rewriter)
+        self.workspace.has_written = has_written  # what a module sets up is written only once
         return module
 
     def run(self, tree: ast.Module, path: str, module: ModuleType, rewriter: Rewriter | None) -> None:
@@ -94,7 +59,7 @@ class SourceFile:
         self.names.update(called_name(node) for node in ast.walk(tree) if isinstance(node, ast.expr))
         if rewriter:
             tree = ast.fix_missing_locations(rewriter.visit(copy.deepcopy(tree)))
-            vars(module)[_REWRITER] = rewriter
+            vars(module)[RUNTIME] = rewriter.runtime()
         exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.reference.modules import Rewriter, called_name, is_real, owner_of
+from grader.reference.modules import is_real, owner_of
+from grader.source.rewriting import Rewriter, called_name
 
 _OTHER_SIDE = {ast.Lt: ("lt", "le"), ast.LtE: ("le", "lt"), ast.Gt: ("gt", "ge"), ast.GtE: ("ge", "gt")}
 

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from grader.reference.modules import Rewriter, called_name, is_real, owner_of
+from grader.reference.modules import is_real, owner_of
+from grader.source.rewriting import Rewriter, called_name
 
 ROUNDING_NAMES = ("round", "around", "round_")
 

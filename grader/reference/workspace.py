@@ -53,6 +53,7 @@ class Workspace:
         self._settings = os.path.expanduser(os.path.join("~", "."))
         self._copied: set[str] = set()
         self._generation = 0
+        self.has_written = False
         sys.addaudithook(self._heard)
         self._wrap_unaudited_calls()
 
@@ -67,6 +68,15 @@ class Workspace:
         with unobserved():
             original = self._original(path) or path
             return os.path.join(self._copies, str(self._generation), os.path.relpath(original, self._drive))
+
+    def is_in_use(self) -> bool:
+        """Whether the reference writes files as it runs, or keeps one open. Two copies of it could then race."""
+        targets = []
+        with unobserved(), suppress(OSError):
+            for descriptor in os.listdir("/proc/self/fd"):
+                with suppress(OSError):
+                    targets.append(os.readlink(f"/proc/self/fd/{descriptor}"))
+        return self.has_written or any(target.startswith(self._copies) for target in targets)
 
     def is_own(self, path: str | None) -> bool:
         """Whether a file is the instructor's, rather than a library's."""
@@ -167,6 +177,7 @@ class Workspace:
 
     def _change(self, name: str) -> None:
         if self._is_copy(name):
+            self.has_written = True
             self._use(name)
         elif self._original(name):
             raise PermissionError(f"{name} is outside the reference's scratch folder; write in the current folder")

@@ -50,26 +50,32 @@ class Mutant(Struct, frozen=True):
     line: int
     before: str
     after: str
+    # The whole module, and only the statements that the solution needs.
     source: str
+    solution: str
 
 
-def mutants(source: bytes, functions: list[str]) -> list[Mutant]:
+def mutants(module: ast.Module, functions: list[str]) -> list[Mutant]:
     """Up to MOST, spread over the solution and what it uses."""
-    tree = ast.parse(source)
+    tree = copy.deepcopy(module)
+    needed = definitions.needed(tree.body, functions)
+    # Unparsing is slow, and only one statement changes at a time.
+    texts = {statement: ast.unparse(statement) for statement in tree.body}
     changes = [
-        (parent, node, changed)
-        for statement in definitions.needed(tree.body, functions)
+        (statement, parent, node, changed)
+        for statement in needed
         for parent, node in _code(statement)
         for changed in _changes(node)
     ]
-    changes.sort(key=lambda change: (change[1].lineno, change[1].col_offset))
+    changes.sort(key=lambda change: (change[2].lineno, change[2].col_offset))
     found = []
-    for parent, node, changed in changes[:: len(changes) // (MOST + 1) + 1]:
+    for statement, parent, node, changed in changes[:: len(changes) // (MOST + 1) + 1]:
         context = node if not isinstance(node, ast.Constant) or isinstance(parent, ast.stmt) else parent
         before = ast.unparse(context)
         _swap(parent, node, ast.copy_location(changed, node))
+        after, now = ast.unparse(changed if context is node else parent), texts | {statement: ast.unparse(statement)}
         found.append(
-            Mutant(node.lineno, before, ast.unparse(changed if context is node else parent), ast.unparse(tree))
+            Mutant(node.lineno, before, after, "\n".join(now.values()), "\n".join(map(now.__getitem__, needed)))
         )
         _swap(parent, changed, node)
     return found

@@ -22,6 +22,10 @@ class LastInput:
             self._file.seek(0)
             self._file.write(frame(data))
 
+    def forget(self) -> None:
+        """For when another process has written to the file."""
+        self._written = b"\0"
+
     def read(self) -> bytes:
         try:
             with open(self._path, "rb") as file:
