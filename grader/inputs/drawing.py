@@ -1,15 +1,13 @@
 """One input as it is being drawn: its profile, what has been drawn so far, and the choices to draw the rest with."""
 
-import copy
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from grader.inputs.expressions import Known
 from grader.inputs.profiles import ARRAY_STYLES, Profile
+from grader.inputs.randomness import Randomness
 from grader.inputs.sizes import Length, span
 from grader.source.clues import Clues
-
-if TYPE_CHECKING:  # importing Hypothesis takes as long as grading, and checking an input does without it
-    from grader.inputs.randomness import Randomness
 
 T = TypeVar("T")
 # Functions of the reference module, by name.
@@ -29,7 +27,7 @@ _LONG_SHARES = (1, 0.87, 0.55, 0.43, 0.35, 0.25, 0.23, 0.15, 0.12)
 
 
 class Drawing:
-    def __init__(self, randomness: "Randomness", profile: Profile, clues: Clues, hooks: Hooks, turn: int = 0) -> None:
+    def __init__(self, randomness: Randomness, profile: Profile, clues: Clues, hooks: Hooks, turn: int = 0) -> None:
         """`turn` counts the suite's earlier inputs of this profile."""
         self.randomness, self.profile, self.clues, self.hooks, self.turn = randomness, profile, clues, hooks, turn
         self.integer, self.real, self.many, self.resampled = (
@@ -42,7 +40,7 @@ class Drawing:
         # Which part of which argument is being drawn. Each place goes through the kinds on its own.
         self.place: tuple[Hashable, ...] = (profile is Profile.TINY,)
         # The dimensions and earlier arguments, for bounds to use.
-        self.known: dict[str, Any] = {}
+        self.known = Known()
         # Earlier values, for later ones to echo: that is how a target comes to be in its list.
         self.numbers: list[float] = []
         self.texts: list[str] = []
@@ -50,7 +48,8 @@ class Drawing:
 
     def at(self, key: Hashable) -> "Drawing":
         """The same drawing, at a part of this place."""
-        inner = copy.copy(self)
+        inner = object.__new__(Drawing)  # copy.copy would take a tenth of a search
+        vars(inner).update(vars(self))
         inner.place = (*self.place, key)
         return inner
 
@@ -62,6 +61,9 @@ class Drawing:
 
     def one_of(self, options: Sequence[T]) -> T:
         return options[self.integer(0, len(options) - 1)]
+
+    def one_in(self, count: int) -> bool:
+        return self.integer(1, count) == 1
 
     def in_turn(self, series: Hashable, kinds: Sequence[T]) -> T:
         """The next kind that is due at this place."""

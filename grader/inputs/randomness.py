@@ -1,134 +1,43 @@
-"""The one source of randomness: every random input is made of choices that Hypothesis draws here.
-
-Left to itself, Hypothesis makes most examples by copying parts of an earlier one, and favours zeros. That catches far
-fewer mistakes, so each run gives us one fresh example, and kinds are drawn in turn so that every one turns up.
-"""
+"""The choices that inputs are made of. New inputs get theirs from Hypothesis; see `hypothesis_randomness.py`."""
 
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
+from functools import cached_property
 from random import Random
 from typing import Any, TypeVar
 
-from hypothesis import HealthCheck, Phase, find, given, reject, seed, settings
-from hypothesis import strategies as st
-from hypothesis.errors import HypothesisException, StopTest, UnsatisfiedAssumption
-from hypothesis.internal.conjecture import providers
-from numpy.random import RandomState
+import numpy as np
 
-from grader.inputs.sizes import Outside
+from grader.inputs.expressions import Outside
 
 T = TypeVar("T")
 
-# Hypothesis mixes in literals from every module outside site-packages, so that the same seed would give other inputs
-# in an editable install. It has no setting for this. tests/test_inputs.py fails if this line stops working.
-providers.is_local_module_file = lambda path: False  # type: ignore[attr-defined,assignment]
-
-_SETTINGS = settings(database=None, deadline=None, derandomize=False, suppress_health_check=list(HealthCheck))
-# One example has room for a few thousand choices. A long list is drawn over several.
-CHOICES_PER_EXAMPLE = 400
-# A longer string is filled from a drawn seed.
-LETTERS_DRAWN = 60
-# Over a wider range, Hypothesis's integers lean towards zero.
-_EVEN_RANGE = 100
-_SEVEN_BYTES = st.binary(min_size=7, max_size=7)
-
-
-class _Drawn(BaseException):
-    """Carries the result out of Hypothesis, which would otherwise go on to further examples."""
-
 
 class Randomness:
-    def __init__(self, label: str) -> None:
-        """The same label gives the same choices."""
-        self._label, self._examples = label, 0
+    def __init__(self) -> None:
         self._due: dict[Hashable, list[Any]] = {}
-        # The `draw` of each example that is under way, innermost last, and how much the innermost has drawn.
-        self._draws: list[st.DrawFn] = []
-        self._used = 0
-        self._make: Callable[[], Any] = lambda: None
-        # A test cannot run inside itself, so each depth of nested examples has its own.
-        self._tests: dict[int, Callable[[], None]] = {}
-
-    def _new_test(self) -> Callable[[], None]:
-        @st.composite
-        def examples(draw: st.DrawFn) -> None:
-            if draw(st.booleans()):  # the first example is always the simplest, and we want the second
-                raise _Drawn(self._within(draw, self._make))
-
-        @settings(_SETTINGS, max_examples=2, phases=[Phase.generate])
-        @given(examples())
-        def test(example: None) -> None:
-            """The strategy has done all the work."""
-
-        return test
-
-    def example(self, make: Callable[[], T]) -> T:
-        """What `make` makes of one example's choices. Raises Outside if a strategy finds no value."""
-        self._examples += 1
-        self._make = make
-        if (depth := len(self._draws)) not in self._tests:
-            self._tests[depth] = self._new_test()
-        try:
-            seed(f"{self._label} {self._examples}")(self._tests[depth])()
-        except _Drawn as drawn:
-            (result,) = drawn.args
-        if isinstance(result, Exception):
-            raise result
-        return result  # type: ignore[no-any-return]
-
-    def smallest(self, make: Callable[[], T], condition: Callable[[T], bool], tries: int) -> None:
-        """Has Hypothesis look for a value that meets the condition and shrink it. The condition sees each one."""
-
-        @st.composite
-        def values(draw: st.DrawFn) -> Any:
-            self._due.clear()  # an example must depend on its own choices alone
-            value = self._within(draw, make)
-            return reject() if isinstance(value, Exception) else value
-
-        with suppress(HypothesisException):
-            find(values(), condition, settings=settings(_SETTINGS, max_examples=tries), random=Random(self._label))
-
-    def _within(self, draw: st.DrawFn, make: Callable[[], Any]) -> Any:
-        """The result or the exception, which Hypothesis must not take for a failing test."""
-        self._draws.append(draw)
-        outer, self._used = self._used, 0
-        try:
-            return make()
-        except (StopTest, UnsatisfiedAssumption):
-            return Outside("is refused by its strategy")
-        except Exception as error:
-            return error
-        finally:
-            self._draws.pop()
-            self._used = outer
-
-    def draw(self, strategy: st.SearchStrategy[T]) -> T:
-        self._used += 1
-        return self._draws[-1](strategy)
 
     def integer(self, low: int, high: int) -> int:
         """Each from low to high is about as likely."""
-        if high - low < _EVEN_RANGE:
-            return self.draw(st.integers(low, high))
-        size = (high - low).bit_length() // 8 + 7
-        return low + int.from_bytes(self.draw(st.binary(min_size=size, max_size=size)), "big") % (high - low + 1)
+        raise NotImplementedError
 
     def real(self, low: float, high: float) -> float:
-        """Evenly spread; Hypothesis's own floats are mostly too small to matter."""
-        share = int.from_bytes(self.draw(_SEVEN_BYTES), "big") / 2**56
-        return low * (1 - share) + high * share
+        """Evenly spread."""
+        raise NotImplementedError
 
     def letters(self, alphabet: str, count: int) -> str:
         """A letter that is in the alphabet twice is twice as likely."""
-        if count > LETTERS_DRAWN:
-            return "".join(self.resampled(alphabet, count))
-        self._used += count
-        drawn = self.draw(st.binary(min_size=2 * count, max_size=2 * count))
-        return "".join(alphabet[(high * 256 + low) % len(alphabet)] for high, low in zip(drawn[::2], drawn[1::2]))
+        raise NotImplementedError
 
-    def filler(self) -> RandomState:
-        """For filling an array, from a drawn seed. NumPy promises that this generator's stream will never change."""
-        return RandomState(int.from_bytes(self.draw(_SEVEN_BYTES)[:4], "big"))
+    def filler(self) -> "np.random.RandomState":
+        """For filling an array. NumPy promises that this generator's stream will never change."""
+        raise NotImplementedError
+
+    def from_strategy(self, strategy: Any) -> Any:
+        """A value of an instructor's own Hypothesis strategy. Raises Outside if there is none."""
+        raise NotImplementedError
+
+    def many(self, count: int, make: Callable[[], T]) -> list[T]:
+        return [make() for _ in range(count)]
 
     def resampled(self, items: Sequence[T], count: int) -> list[T]:
         """That many picks from the items, with repeats."""
@@ -141,15 +50,37 @@ class Randomness:
             due = self._due[series] = list(kinds)
         return due.pop(self.integer(0, len(due) - 1))  # type: ignore[no-any-return]
 
-    def many(self, count: int, make: Callable[[], T]) -> list[T]:
-        """That many values, over as many examples as they need."""
-        items: list[T] = []
 
-        def fill_example() -> None:
-            while len(items) < count and self._used < CHOICES_PER_EXAMPLE:
-                items.append(make())
+class SearchRandomness(Randomness):
+    """For the thousands of small changes that a search makes to inputs, where Hypothesis would take too long."""
 
-        fill_example()
-        while len(items) < count:
-            self.example(fill_example)
-        return items
+    def __init__(self, label: str, strategies: Callable[[Any], Any] | None = None) -> None:
+        """`strategies` draws from one, where that can be done."""
+        super().__init__()
+        self._random, self._strategies = Random(label), strategies
+
+    def integer(self, low: int, high: int) -> int:
+        width = high - low + 1
+        return low + (int(self._random.random() * width) if width < 2**32 else self._random.randrange(width))
+
+    def real(self, low: float, high: float) -> float:
+        share = self._random.random()
+        return low * (1 - share) + high * share
+
+    def letters(self, alphabet: str, count: int) -> str:
+        return "".join(self._random.choices(alphabet, k=count))
+
+    def resampled(self, items: Sequence[T], count: int) -> list[T]:
+        return self._random.choices(items, k=count)
+
+    @cached_property
+    def _filler(self) -> "np.random.RandomState":
+        return np.random.RandomState(self._random.getrandbits(32))
+
+    def filler(self) -> "np.random.RandomState":
+        return self._filler
+
+    def from_strategy(self, strategy: Any) -> Any:
+        if self._strategies is None:
+            raise Outside("cannot be drawn here")
+        return self._strategies(strategy)
