@@ -33,8 +33,8 @@ def _input_types() -> tuple[types.Type, ...]:
 def convert(node: Node, wanted: types.Type, name: str) -> Any:
     """`name` is the key that the node stands under, for messages."""
     options = wanted.types if isinstance(wanted, types.UnionType) else (wanted,)
-    if getattr(wanted, "cls", None) is Input:
-        options = _input_types()
+    if any(getattr(option, "cls", None) is Input for option in options):
+        options = (*_input_types(), *(option for option in options if not isinstance(option, types.StructType)))
     by_kind = {type(_bare(option)): option for option in reversed(options)}
     if types.AnyType in by_kind:
         return node.untyped()
@@ -49,7 +49,7 @@ def convert(node: Node, wanted: types.Type, name: str) -> Any:
     wanted_words = " or ".join(dict.fromkeys(_wanted(_bare(option), node) for option in options))
     message = f"`{name}` should be {wanted_words}, not {found(node)}"
     if name in ("min", "max") and node.text:
-        message += "; a dimension cannot depend on another, but a `precondition` can"
+        message += "; to derive a dimension from others, write it as `Z: H + 3`"
     raise SpecError(node.line, message)
 
 

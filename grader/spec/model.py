@@ -60,13 +60,16 @@ class Problem(Section, frozen=True, kw_only=True):
     starter: str = ""
     reference: str
     function: Name | Annotated[list[Name], Meta(min_length=1)]
-    dimensions: dict[Name, Dimension] = {}
+    dimensions: dict[Name, Dimension | str] = {}
     inputs: dict[Name, Input]
     outputs: list[Name] = []
     raises: list[Name] = []
     cases: Annotated[list[NamedCase], Meta(min_length=1)]
     generated: Generated = Generated()
     decimals: Annotated[int, Meta(ge=0, le=10)] = 6
+    relative: Annotated[float, Meta(ge=0, le=0.5)] = 0
+    seeded: bool = False
+    search: bool = True
     limits: StatedLimits = StatedLimits()
     forbid: list[str] = []
     precondition: Name | None = None

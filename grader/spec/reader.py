@@ -8,12 +8,15 @@ from msgspec.inspect import type_info
 from msgspec.structs import replace
 
 from grader.errors import GradeError, LocatedError, suggestion
+from grader.inputs.expressions import BadDeclaration, Outside, check_expression
 from grader.inputs.node import Node, SpecError
-from grader.inputs.sizes import BadDeclaration, Measure, Outside
+from grader.inputs.signature import Signature
+from grader.inputs.sizes import Measure, with_derived
 from grader.spec.convert import convert
 from grader.spec.forbid import rule
 from grader.spec.model import NamedCase, NoAnswer, Problem, as_list
 from grader.spec.nodes import parse
+from grader.values import LEFT_OUT
 
 MAX_BYTES = 5_000_000
 _PROBLEM = type_info(Problem)
@@ -50,13 +53,8 @@ def read_spec(path: Path) -> Spec:
 
 
 def _completed(problem: Problem, root: Node, stem: str) -> Problem:
-    for name, allowed in problem.dimensions.items():
-        line = root.child("dimensions", name).line
-        if name in problem.inputs:
-            raise SpecError(line, f"`{name}` is both a dimension and an input; rename the dimension")
-        if allowed.min > allowed.max:
-            raise SpecError(line, f"the min of `{name}` is above its max")
-    known: list[str] = []
+    _check_dimensions(problem, root)
+    known = list(with_derived(problem.dimensions, {}))
     for name, declared in problem.inputs.items():
         try:
             declared.check_declaration(problem.dimensions, known)
@@ -75,6 +73,22 @@ def _completed(problem: Problem, root: Node, stem: str) -> Problem:
     return replace(problem, id=problem.id or stem, title=title, cases=cases, forbid=forbid)
 
 
+def _check_dimensions(problem: Problem, root: Node) -> None:
+    earlier: list[str] = []
+    for name, allowed in problem.dimensions.items():
+        line = root.child("dimensions", name).line
+        if name in problem.inputs:
+            raise SpecError(line, f"`{name}` is both a dimension and an input; rename the dimension")
+        try:
+            if isinstance(allowed, str):
+                check_expression(allowed, earlier, "a dimension may use earlier ones; ")
+            elif allowed.min > allowed.max:
+                raise BadDeclaration(f"the min of `{name}` is above its max")
+        except BadDeclaration as error:
+            raise SpecError(line, str(error)) from None
+        earlier.append(name)
+
+
 def _case(case: NamedCase, node: Node, problem: Problem) -> NamedCase:
     given = node.value["args"]
     for key in given.value:
@@ -83,8 +97,14 @@ def _case(case: NamedCase, node: Node, problem: Problem) -> NamedCase:
             raise SpecError(key.node.line, f"there is no input `{key}`; {advice}")
     if case.raises and not isinstance(case.answer, NoAnswer):
         raise SpecError(node.line, f"case `{case.name}` has both `answer` and `raises`")
-    measure, arguments = Measure(problem.dimensions), {}
+    measure, arguments = (
+        Measure(problem.dimensions, Signature(problem.dimensions, problem.inputs, {}).direct),
+        dict[str, Any](),
+    )
     for name, declared in problem.inputs.items():
+        if name not in given.value and declared.optional:
+            arguments[name] = LEFT_OUT
+            continue
         if name not in given.value:
             raise SpecError(given.line, f"case `{case.name}` needs `{name}` in its `args`")
         arguments[name] = measure.known[name] = declared.read(given.value[name])
