@@ -5,8 +5,10 @@ from typing import Any, ClassVar
 
 from grader.errors import suggestion
 from grader.inputs.drawing import Drawing, Hooks
+from grader.inputs.expressions import BadDeclaration, Outside, check_expression
 from grader.inputs.node import Node
-from grader.inputs.sizes import BadDeclaration, Dimension, Length, Measure, Outside, Range, Section
+from grader.inputs.sizes import Dimensions, Length, Measure, Range, Section, free_names
+from grader.inputs.slots import Slot
 from grader.inputs.traits import value_traits
 from grader.records.suite import Trait
 from grader.values import is_number, leaves, pack_arguments, plain, unpack
@@ -16,12 +18,15 @@ from grader.values.literals import abridged
 Move = Callable[[Any], Any]
 
 
-class Input(Section, frozen=True, tag_field="type"):
+class Input(Section, frozen=True, kw_only=True, tag_field="type"):
     """A declaration of one input, or of a part of one. Values are in the form that the function receives."""
 
-    # Whether its values can be sorted, and whether they can be a dict's keys.
+    optional: bool = False
+    # Whether its values can be sorted.
     is_orderable: ClassVar[bool] = False
-    is_hashable: ClassVar[bool] = False
+
+    def can_be_a_key(self) -> bool:
+        return self.is_orderable
 
     def parts(self) -> "list[Input]":
         """The declarations directly inside this one."""
@@ -30,6 +35,9 @@ class Input(Section, frozen=True, tag_field="type"):
     def lengths(self) -> list[Length]:
         """Its own sizes, outermost first."""
         return []
+
+    def all_lengths(self) -> list[Length]:
+        return [*self.lengths(), *(length for part in self.parts() for length in part.all_lengths())]
 
     def hook_names(self) -> list[str]:
         """The functions of the reference module that it names."""
@@ -42,13 +50,11 @@ class Input(Section, frozen=True, tag_field="type"):
     def has_reals(self) -> bool:
         return any(part.has_reals() for part in self.parts())
 
-    def check_declaration(self, dimensions: dict[str, Dimension], names: list[str]) -> None:
+    def check_declaration(self, dimensions: Dimensions, names: list[str]) -> None:
         """Raises BadDeclaration. `names` is what a bound may use, and gains each dimension as it is first met."""
         for length in self.lengths():
             if isinstance(length, str):
-                if length not in dimensions:
-                    raise BadDeclaration(f"`{length}` is not under `dimensions`; {suggestion(length, dimensions)}")
-                names.append(length)
+                _check_length(length, dimensions, names)
             elif isinstance(length, Range) and length.min > length.max:
                 raise BadDeclaration("the min of this length is above its max")
         for part in self.parts():
@@ -57,6 +63,8 @@ class Input(Section, frozen=True, tag_field="type"):
 
     def check_as_part(self) -> None:
         """Raises BadDeclaration if this type can only be a whole input."""
+        if self.optional:
+            raise BadDeclaration("only a whole input can be `optional`; for a part that may be None, use `any_of`")
 
     def read(self, node: Node) -> Any:
         """The value that a case's author meant, as far as the declaration can tell. `check` refuses the rest."""
@@ -89,6 +97,18 @@ class Input(Section, frozen=True, tag_field="type"):
     def vary(self, value: Any, drawing: Drawing) -> Any:
         """A value that differs in some part. It need not be valid."""
         return self.draw(drawing)
+
+    def slot(self, value: Any, drawing: Drawing) -> Slot | None:
+        """One of the numbers in the value, picked at random, for a search to change."""
+        return None
+
+    def fit(self, value: Any, drawing: Drawing) -> Any:
+        """A valid value that is like a varied one, given the dimensions and earlier inputs in `drawing.known`.
+
+        Raises Outside if it cannot make one.
+        """
+        self.check(value, Measure({}, forms_only=True))
+        return value
 
     def nudge(self, value: Any, move: Move) -> Any:
         """The value with each real number moved. Integers and text stay as they are."""
@@ -125,3 +145,13 @@ class Input(Section, frozen=True, tag_field="type"):
     def show(self, value: Any) -> str:
         """The value as Python, in about one line."""
         return abridged(unpack(pack_arguments([value]))[0])
+
+
+def _check_length(length: str, dimensions: Dimensions, names: list[str]) -> None:
+    if length.isidentifier() and length not in (*dimensions, *names):
+        raise BadDeclaration(f"`{length}` is not under `dimensions`; {suggestion(length, dimensions)}")
+    check_expression(length, [*dimensions, *names], "a size may use dimensions and earlier inputs; ")
+    unknown = free_names(length, dimensions).difference(names)
+    if len(unknown) == 1:  # then the length shows what it is
+        names += unknown
+    names += [name for name in dimensions if name not in names and free_names(name, dimensions) <= set(names)]

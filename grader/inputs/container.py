@@ -6,6 +6,7 @@ from typing import Any
 from grader.inputs.base import Input, Move
 from grader.inputs.drawing import Drawing
 from grader.inputs.sizes import Length, Range, shorter_selections
+from grader.inputs.slots import Slot, replaced
 from grader.inputs.traits import size_traits
 from grader.records.suite import Trait
 
@@ -23,6 +24,16 @@ class Container(Input, frozen=True):
             return self.draw(drawing)
         key, part = drawing.one_of(children)
         return replaced(value, {key: part.vary(value[key], drawing.for_items())})
+
+    def slot(self, value: Any, drawing: Drawing) -> Slot | None:
+        if not (children := self.children(value)):
+            return None
+        key, part = drawing.one_of(children)
+        slot = part.slot(value[key], drawing)
+        return slot and slot.within(key)
+
+    def fit(self, value: Any, drawing: Drawing) -> Any:
+        return replaced(value, {key: part.fit(value[key], drawing) for key, part in self.children(value)})
 
     def nudge(self, value: Any, move: Move) -> Any:
         try:
@@ -44,13 +55,6 @@ class Container(Input, frozen=True):
     def traits(self, name: str, value: Any) -> Iterator[Trait]:
         yield from length_traits(name, value, self.lengths())
         yield from super().traits(name, value)
-
-
-def replaced(value: Any, changes: dict[Any, Any]) -> Any:
-    """A list, tuple or dict with some of its items changed."""
-    if isinstance(value, dict):
-        return value | changes
-    return type(value)(changes.get(index, item) for index, item in enumerate(value)) if changes else value
 
 
 def selected(value: Any, kept: list[int]) -> Any:
