@@ -11,6 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from grader.inputs.drawing import Drawing
+from grader.inputs.structures import symmetric
 
 Floats = NDArray[np.float64]
 
@@ -80,9 +81,7 @@ def _mixed_scales(canvas: Canvas, values: Floats) -> Floats:
 
 
 def _symmetric(canvas: Canvas, values: Floats) -> Floats:
-    if values.shape[-1] != values.shape[-2]:
-        return values
-    return np.triu(values) + np.swapaxes(np.triu(values, 1), -1, -2)
+    return symmetric(values) if values.shape[-1] == values.shape[-2] else values
 
 
 def _nearly_equal(canvas: Canvas, values: Floats) -> Floats:
