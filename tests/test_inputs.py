@@ -10,11 +10,14 @@ import yaml
 from hypothesis import strategies as st
 
 from grader.inputs.drawing import Drawing
+from grader.inputs.expressions import Outside
+from grader.inputs.hypothesis_randomness import HypothesisRandomness
 from grader.inputs.profiles import Profile
-from grader.inputs.randomness import Randomness
+from grader.inputs.randomness import SearchRandomness
 from grader.inputs.signature import Signature
-from grader.inputs.sizes import Outside
 from grader.inputs.types import all_types
+from grader.search.cost import MAX_BYTES
+from grader.search.variation import Variation
 from grader.source.clues import Clues
 from grader.spec.reader import read_spec
 from grader.values import pack_arguments, plain
@@ -31,14 +34,24 @@ DECLARATIONS = {
     "array": [
         ("{type: array, shape: [N, 2]}", "[[1, 2.5]]", [1, 2]),
         ("{type: array, shape: [N], dtype: int, min: 0, max: N, as: list}", "[1]", [0.5]),
+        ("{type: array, shape: [N], options: [-1, 1]}", "[1]", [0]),
+        ("{type: array, shape: [2, N], structure: probabilities}", "[[1], [1]]", [[0.5], [1]]),
+        ("{type: array, shape: [N, 3], structure: one_hot}", "[[0, 1, 0]]", [[1, 1, 0]]),
+        ("{type: array, shape: [N, N], structure: symmetric}", "[[1.5]]", [[1, 2], [3, 1]]),
+        ("{type: array, shape: [N, N], structure: positive_definite}", "[[1.5]]", [[1, 2], [2, 1]]),
+        ("{type: array, shape: [N, N], structure: invertible, dtype: int}", "[[2]]", [[1, 2], [2, 4]]),
+        ("{type: array, shape: [N], structure: sorted, as: list}", "[1, 1.5]", [2, 1]),
+        ("{type: array, shape: [N], structure: distinct, dtype: int}", "[1, 2]", [2, 2]),
     ],
     "list": [
         ("{type: list, of: {type: float}, sorted: true, distinct: true}", "[1, 2]", [2.0, 1.0]),
         ("{type: list, of: {type: tuple, items: [{type: int}, {type: str}]}, length: {max: 900}}", "[[1, a]]", [1]),
+        ("{type: list, of: {type: tuple, items: [{type: int}, {type: int, max: 9}]}, as: tuple}", "[[1, 2]]", [(1, 2)]),
     ],
     "tuple": [("{type: tuple, items: [{type: float}, {type: str, length: N}]}", "[1, a]", (1.0,))],
     "record": [("{type: record, fields: {a: {type: float}, b: {type: bool}}}", "{a: 1, b: no}", {"a": 1.0})],
     "dict": [("{type: dict, keys: {type: str}, values: {type: float}}", "{1: 2}", {1: 2.0})],
+    "any_of": [("{type: any_of, options: [{type: float}, {type: array, shape: [N]}, null]}", "[1.5]", "a")],
     "custom": [("{type: custom, strategy: pairs}", "[1, 2.5]", None)],
 }
 HOOKS = {"pairs": lambda: st.tuples(st.integers(0, 99), st.integers(1, 99).map(lambda n: n / 7))}
@@ -56,23 +69,30 @@ def test_every_type_is_in_the_contract():
 def test_a_type_declares_checks_draws_varies_nudges_simplifies_and_shows(here, declaration, inside, outside):
     text = f"reference: f.py\nfunction: f\ndimensions: {{N: {{max: 9}}}}\ninputs:\n  x: {declaration}\n"
     problem = read_spec(here.write("f.yaml", f"{text}cases: [{{name: a, args: {{x: {inside}}}}}]")).problem
-    signature, randomness = Signature(problem.dimensions, problem.inputs, HOOKS), Randomness("contract")
+    signature, randomness = Signature(problem.dimensions, problem.inputs, HOOKS), HypothesisRandomness("contract")
     declared = problem.inputs["x"]
     if outside is not None:
         with pytest.raises(Outside):
             signature.check([outside])
 
-    def draw_and_vary(profile):
-        drawing = Drawing(randomness, profile, Clues((7, 1.5), "xy"), HOOKS)
-        values = signature.draw(drawing)
-        return values, signature.vary(values, drawing)
+    def draw(profile):
+        return signature.draw(Drawing(randomness, profile, Clues((7, 1.5), "xy"), HOOKS))
 
-    pairs = [randomness.example(lambda p=profile: draw_and_vary(p)) for profile in Profile for _ in range(6)]
-    assert sum(plain(values) != plain(varied) for values, varied in pairs) > len(pairs) / 4
-    assert len({pack_arguments(values) for values, _ in pairs}) > 1
-    is_real = declared.has_reals() or bool(declared.hook_names())
+    drawn = [randomness.example(lambda p=profile: draw(p)) for profile in Profile for _ in range(6)]
+    assert len(set(map(pack_arguments, drawn))) > 1
+    searching = SearchRandomness("contract", lambda each: randomness.example(lambda: randomness.from_strategy(each)))
+    variation = Variation(signature, Clues((7, 1.5), "xy", ("ab",)), searching, set())
+    parents = [variation.candidate(packed) for packed in map(pack_arguments, drawn) if len(packed) < MAX_BYTES]
+    children = [variation.varied(parent, parents[turn]) for parent in parents for turn in range(8)]
+    assert sum(map(bool, children)) > len(children) / 4
+    for child in filter(None, children):
+        sizes = signature.check(unpack_arguments(child.packed))
+        assert sizes | child.sizes == child.sizes | sizes
+    assert all(pack_arguments(parent.values) == parent.packed for parent in parents)
+    is_discrete = "options: [-1" in declaration or "one_hot" in declaration
+    is_real = (declared.has_reals() and not is_discrete) or bool(declared.hook_names())
     moved = simplified = 0
-    for values in [list(problem.cases[0].args.values()), *(values for values, _ in pairs)]:
+    for values in [list(problem.cases[0].args.values()), *drawn]:
         sizes, packed = signature.check(values), pack_arguments(values)
         assert pack_arguments(unpack_arguments(packed)) == packed
         assert plain(signature.nudge(values, lambda reals: np.array(reals, float))) == plain(values)
@@ -88,14 +108,14 @@ def test_a_type_declares_checks_draws_varies_nudges_simplifies_and_shows(here, d
 
 
 def test_each_kind_comes_once_before_any_comes_again():
-    randomness = Randomness("turns")
+    randomness = HypothesisRandomness("turns")
     kinds = [randomness.example(lambda: randomness.in_turn("series", "abcde")) for _ in range(20)]
     assert {"".join(sorted(kinds[start : start + 5])) for start in range(0, 20, 5)} == {"abcde"}
     assert kinds[:10] != kinds[10:]
 
 
 def test_numbers_are_evenly_spread_over_more_than_one_example_can_hold():
-    randomness = Randomness("spread")
+    randomness = HypothesisRandomness("spread")
     numbers = randomness.example(lambda: randomness.many(3000, lambda: randomness.integer(0, 10**6 - 1)))
     assert min(Counter(number // 10**5 for number in numbers).values()) > 230
 
@@ -104,9 +124,10 @@ def test_hypothesis_borrows_no_literal_from_a_local_module(tmp_path):
     """Otherwise the inputs would depend on how the grader is installed. The guard uses a private name."""
     (tmp_path / "literals.py").write_text("NUMBER = 987654321\n")
     code = (
-        "import literals\nfrom hypothesis import strategies as st\nfrom grader.inputs.randomness import Randomness\n"
-        "r = Randomness('')\n"
-        "print(literals.NUMBER in r.example(lambda: r.many(3000, lambda: r.draw(st.integers(9 * 10**8, 10**9)))))"
+        "import literals\nfrom hypothesis import strategies as st\n"
+        "from grader.inputs.hypothesis_randomness import HypothesisRandomness\n"
+        "r, large = HypothesisRandomness(''), st.integers(9 * 10**8, 10**9)\n"
+        "print(literals.NUMBER in r.example(lambda: r.many(3000, lambda: r.from_strategy(large))))"
     )
     done = subprocess.run([sys.executable, "-B", "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout == "False\n", done.stderr

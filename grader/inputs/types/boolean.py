@@ -11,7 +11,7 @@ from grader.records.suite import Trait
 class Boolean(Input, frozen=True, tag="bool"):
     """True or False."""
 
-    is_orderable = is_hashable = True
+    is_orderable = True
 
     def read(self, node: Node) -> Any:
         return node.untyped() if node.as_flag() is None else node.as_flag()

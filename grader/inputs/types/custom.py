@@ -3,9 +3,11 @@ from typing import Any
 
 import numpy as np
 
+from grader.errors import GradeError
 from grader.inputs.base import Input, Move
 from grader.inputs.drawing import Drawing, Hooks
-from grader.inputs.sizes import BadDeclaration, Measure, Name
+from grader.inputs.expressions import BadDeclaration, Outside
+from grader.inputs.sizes import Measure, Name
 
 
 class Custom(Input, frozen=True, kw_only=True, tag="custom"):
@@ -17,7 +19,7 @@ class Custom(Input, frozen=True, kw_only=True, tag="custom"):
         return [self.strategy]
 
     def unchecked_needs(self, hooks: Hooks) -> list[str]:
-        return list(inspect.signature(hooks[self.strategy]).parameters)
+        return list(inspect.signature(hooks[self.strategy]).parameters) if self.strategy in hooks else []
 
     def check_as_part(self) -> None:
         raise BadDeclaration("`custom` stands for a whole input, not a part of one")
@@ -26,8 +28,13 @@ class Custom(Input, frozen=True, kw_only=True, tag="custom"):
         """Only the strategy knows what is valid, so whatever it drew or a case gives is taken."""
 
     def draw(self, drawing: Drawing) -> Any:
+        if self.strategy not in drawing.hooks:
+            raise Outside("cannot be drawn without the reference")
         given = {name: drawing.known[name] for name in self.unchecked_needs(drawing.hooks) if name in drawing.known}
-        return drawing.randomness.draw(drawing.hooks[self.strategy](**given))
+        strategy = drawing.hooks[self.strategy](**given)
+        if not hasattr(strategy, "validate"):
+            raise GradeError(f"`{self.strategy}` returns {strategy!r:.60}, where a Hypothesis strategy is wanted")
+        return drawing.randomness.from_strategy(strategy)
 
     def nudge(self, value: Any, move: Move) -> Any:
         if isinstance(value, np.ndarray):

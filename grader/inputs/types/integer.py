@@ -1,8 +1,8 @@
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
-from grader.inputs.bounded import Bounded, simpler_numbers
+from grader.inputs.bounded import Bounded
 from grader.inputs.drawing import Drawing
 from grader.inputs.filling import fill
 from grader.inputs.node import Node
@@ -12,12 +12,14 @@ from grader.inputs.sizes import Measure
 # A kind that is listed twice turns up twice as often.
 _KINDS = ["min", "max", "beside a bound", "zero", "one", "power", "square", "round"]
 _KINDS += ["echo", "small"] * 3 + ["any size", "uniform"] * 2
+# A number that is at most some size, as the k of the k largest, would otherwise be 0 or 1 most of the time.
+_KINDS_UP_TO_A_SIZE = ["min", "max", "max", "beside a bound", "echo", "upper half", "upper half", "uniform", "uniform"]
 
 
 class Integer(Bounded, frozen=True, tag="int"):
     """An integer. A bound may be an expression of dimensions and earlier inputs."""
 
-    is_orderable = is_hashable = True
+    is_orderable = True
 
     def read(self, node: Node) -> Any:
         return int(node.value) if type(node.value) is float and node.value.is_integer() else node.untyped()
@@ -29,7 +31,8 @@ class Integer(Bounded, frozen=True, tag="int"):
     def draw(self, drawing: Drawing) -> Any:
         low, high = self.limits(drawing.known)
         thresholds = drawing.clues.thresholds_within(low, high)
-        kind = drawing.in_turn("kind", _KINDS + ["threshold"] * min(2 * len(thresholds), len(_KINDS) // 2))
+        kinds = _KINDS_UP_TO_A_SIZE if isinstance(self.max, str) else _KINDS
+        kind = drawing.in_turn("kind", kinds + ["threshold"] * min(2 * len(thresholds), len(_KINDS) // 2))
         value = _of_kind(kind, drawing, low, high)
         if not low <= value <= high:
             value = drawing.integer(low, high)
@@ -41,9 +44,6 @@ class Integer(Bounded, frozen=True, tag="int"):
         if max(-low, high) >= 2**53:  # too large for an array of floats to hold exactly
             return super().draw_many(count, drawing)
         return fill(drawing, [count], low, high, integers=True).tolist()  # type: ignore[no-any-return]
-
-    def simpler(self, value: Any, *, finely: bool) -> Iterator[Any]:
-        return iter(()) if finely else simpler_numbers(value)
 
 
 def _of_kind(kind: str, drawing: Drawing, low: int, high: int) -> int:
@@ -80,6 +80,7 @@ def _of_kind(kind: str, drawing: Drawing, low: int, high: int) -> int:
         "echo": echo if drawing.numbers else small,
         "threshold": (lambda: drawing.in_turn("threshold", near)) if near else small,
         "small": small,
+        "upper half": lambda: drawing.integer((low + high + 1) // 2, high),
         "uniform": small if is_tiny else lambda: drawing.integer(low, high),
         "any size": small if is_tiny else lambda: sign() * any_size(),
     }

@@ -1,9 +1,9 @@
-from collections.abc import Iterator
 from typing import Any
 
 from grader.inputs.base import Move
-from grader.inputs.bounded import Bounded, significant, simpler_numbers
+from grader.inputs.bounded import Bounded
 from grader.inputs.drawing import Drawing
+from grader.inputs.expressions import significant
 from grader.inputs.filling import fill
 from grader.inputs.node import Node
 from grader.inputs.profiles import SCARCE, Profile
@@ -25,7 +25,7 @@ class Real(Bounded, frozen=True, kw_only=True, tag="float"):
     """A real number. An exact one is never nudged when testing for stability."""
 
     exact: bool = False
-    is_orderable = is_hashable = True
+    is_orderable = True
 
     def has_reals(self) -> bool:
         return True
@@ -61,9 +61,6 @@ class Real(Bounded, frozen=True, kw_only=True, tag="float"):
 
     def nudge(self, value: Any, move: Move) -> Any:
         return float(move([value])[0]) if type(value) is float and not self.exact else value
-
-    def simpler(self, value: Any, *, finely: bool) -> Iterator[Any]:
-        return iter(()) if finely else simpler_numbers(value)
 
 
 def _of_kind(kind: str, drawing: Drawing, low: float, high: float, digits: int) -> float:

@@ -3,8 +3,9 @@ from typing import Any
 from grader.inputs.base import Input
 from grader.inputs.container import Container
 from grader.inputs.drawing import Drawing
+from grader.inputs.expressions import Outside
 from grader.inputs.node import Node
-from grader.inputs.sizes import Measure, Outside
+from grader.inputs.sizes import Measure
 
 
 class Record(Container, frozen=True, kw_only=True, tag="record"):

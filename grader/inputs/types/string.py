@@ -1,6 +1,7 @@
 import re
 import string
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -9,6 +10,7 @@ from grader.inputs.base import Input
 from grader.inputs.container import length_traits, selected, shorter
 from grader.inputs.drawing import Drawing
 from grader.inputs.node import Node
+from grader.inputs.sequences import rearranged, stretch
 from grader.inputs.sizes import Length, Measure, Range, span
 from grader.records.suite import Trait
 
@@ -22,7 +24,7 @@ class String(Input, frozen=True, kw_only=True, tag="str"):
 
     length: Length = Range(min=0, max=30)
     alphabet: Annotated[str, Meta(min_length=1)] | None = None
-    is_orderable = is_hashable = True
+    is_orderable = True
 
     def lengths(self) -> list[Length]:
         return [self.length]
@@ -35,9 +37,7 @@ class String(Input, frozen=True, kw_only=True, tag="str"):
         measure.check_length(self.length, len(value))
 
     def _letters(self, drawing: Drawing) -> str:
-        if self.alphabet is None:
-            return "".join(dict.fromkeys(DEFAULT_ALPHABET + drawing.clues.letters))
-        return re.sub(r"[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]", _spelt_out, self.alphabet)
+        return _alphabet(self.alphabet, drawing.clues.letters)
 
     def draw(self, drawing: Drawing) -> Any:
         alphabet, kind = self._letters(drawing), drawing.in_turn("kind", _KINDS)
@@ -49,10 +49,35 @@ class String(Input, frozen=True, kw_only=True, tag="str"):
         return text
 
     def vary(self, value: Any, drawing: Drawing) -> Any:
-        if not value:
-            return self.draw(drawing)
-        place = drawing.integer(0, len(value) - 1)
-        return value[:place] + drawing.one_of(self._letters(drawing)) + value[place + 1 :]
+        if value and drawing.one_in(2):
+            return "".join(rearranged(list(value), span(self.length, drawing.known)[1], drawing))
+        start, end = stretch(len(value), drawing) if value else (0, 0)
+        change = drawing.one_of(("replace", "replace", "insert", "insert", "wrap", "everywhere", "case", "whole"))
+        piece = self._piece(drawing)
+        changed = {
+            "replace": value[:start] + piece + value[min(end, start + len(piece)) :],
+            "insert": value[:start] + piece + value[start:] if drawing.one_in(2) else value[:end] + piece + value[end:],
+            "wrap": value[:start] + piece + value[start:end] + self._piece(drawing) + value[end:],
+            "everywhere": value.replace(value[start : start + 1], piece),
+            "case": value[:start] + value[start:end].swapcase() + value[end:],
+            "whole": piece,
+        }
+        return changed[change]
+
+    def _piece(self, drawing: Drawing) -> str:
+        """A letter or two of the alphabet, a string from the code, or a part of one in this input."""
+        source = drawing.one_of((None, None, None, drawing.clues.words, drawing.clues.words, drawing.texts))
+        if not source or not (word := drawing.one_of(source)):
+            alphabet = self._letters(drawing)
+            # The marks in an alphabet are few, and matter more than any one letter does.
+            marks = _marks(alphabet) if drawing.one_in(3) else alphabet
+            return drawing.randomness.letters(marks or alphabet, drawing.one_of((1, 1, 1, 2)))
+        return word if drawing.one_in(2) else word[slice(*stretch(len(word), drawing))]
+
+    def fit(self, value: Any, drawing: Drawing) -> Any:
+        alphabet, (low, high) = self._letters(drawing), span(self.length, drawing.known)
+        text = value if set(value).issubset(alphabet) else "".join(filter(alphabet.__contains__, value))
+        return text[:high] if len(text) >= low else text + drawing.randomness.letters(alphabet, low - len(text))
 
     def cut(self, value: Any, dimension: str, kept: list[int]) -> Any:
         return selected(value, kept) if self.length == dimension else value
@@ -63,6 +88,18 @@ class String(Input, frozen=True, kw_only=True, tag="str"):
     def traits(self, name: str, value: Any) -> Iterator[Trait]:
         yield from length_traits(name, value, self.lengths())
         yield from super().traits(name, value)
+
+
+@cache
+def _alphabet(declared: str | None, from_solution: str) -> str:
+    if declared is None:
+        return "".join(dict.fromkeys(DEFAULT_ALPHABET + from_solution))
+    return re.sub(r"[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]", _spelt_out, declared)
+
+
+@cache
+def _marks(alphabet: str) -> str:
+    return "".join(letter for letter in alphabet if not letter.isalpha())
 
 
 def _spelt_out(letter_range: re.Match[str]) -> str:

@@ -11,7 +11,10 @@ class TupleOf(Container, frozen=True, kw_only=True, tag="tuple"):
     """A tuple with one declaration for each place."""
 
     items: list[Input]
-    is_orderable = is_hashable = True
+    is_orderable = True
+
+    def can_be_a_key(self) -> bool:
+        return all(part.can_be_a_key() for part in self.items)
 
     def parts(self) -> list[Input]:
         return self.items
