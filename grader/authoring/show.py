@@ -5,10 +5,11 @@ from pathlib import Path
 from rich.markdown import Markdown
 
 from grader.calling import way_of_calling
+from grader.calling.base import SEED
 from grader.course.finding import find_specs
 from grader.course.loading import load_course
 from grader.errors import GradeError
-from grader.feedback.counterexample import PASTEABLE
+from grader.feedback.counterexample import PASTEABLE, argument_texts
 from grader.records.suite import Suite
 from grader.reports import screen
 from grader.reports.text import printable
@@ -23,18 +24,22 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
     parts = [f"# {suite.id}: {suite.title}", suite.statement.strip()]
     if forbid := suite.instructions.forbid:
         parts.append("Not allowed: " + ", ".join(f"`{name}`" for name in forbid) + ".")
+    if suite.relative:
+        parts.append(f"A number is also right if it is within {suite.relative:g} of the answer, as a share of it.")
+    if suite.instructions.seeded:
+        parts.append(f"Before each call, the global generators of `random`, NumPy and PyTorch are seeded with {SEED}.")
     way = way_of_calling(suite.instructions)
     if way.set_up():
         parts += ["## How your code is called", _python(way.set_up())]
     examples = []
     for case in suite.public:
         most = None if case.test.bulk <= PASTEABLE else 12
-        arguments = [literal(value, most=most) for value in unpack(case.test.arguments)]
+        call = way.example_call(argument_texts(case.test, most)).replace("\n", "\n>>> ")
         expected = unpack(case.test.expected)
         expected = tuple(expected) if suite.has_several_outputs and isinstance(expected, list) else expected
         answer = literal(expected, decimals=suite.decimals, most=PASTEABLE)
         note = " (or any other valid answer)" if suite.has_checker else ""
-        examples.append(f"# {case.name}\n>>> {way.call_text(arguments)}\n{answer}{note}")
+        examples.append(f"# {case.name}\n>>> {call}\n{answer}{note}")
     if examples:
         parts += ["## Examples", _python("\n\n".join(examples))]
     parts += ["## Limits", _limits(suite)]

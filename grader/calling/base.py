@@ -1,8 +1,15 @@
+import sys
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 from grader.records.suite import Instructions
-from grader.values import Raises
+from grader.values import LEFT_OUT, Raises
+
+# As in `inspect`, which is slow to import.
+_TAKES_ANY_POSITIONS, _TAKES_ANY_KEYWORDS = 0x04, 0x08
+SEED = 0
+SEEDING = f"import random, numpy; random.seed({SEED}); numpy.random.seed({SEED})"
 
 
 class WayOfCalling:
@@ -31,12 +38,70 @@ class WayOfCalling:
         return None
 
     def entry(self, objects: list[Any], helpers: dict[str, Any]) -> Callable[..., Any]:
-        """What to call with an input's arguments, to get its answer."""
+        """The function that takes the problem's inputs as its parameters, and gives the answer."""
         raise NotImplementedError
 
+    def callable(self, objects: list[Any], helpers: dict[str, Any]) -> Callable[..., Any]:
+        """What to call with an input's list of arguments, some of which may be LEFT_OUT."""
+        entry, instructions = self.entry(objects, helpers), self.instructions
+        by_position = taken_by_position(entry, len(instructions.parameters))
+
+        def call(*arguments: Any) -> Any:
+            if instructions.seeded:
+                _seed()
+            # By identity, since an array cannot be compared.
+            gap = next((index for index, value in enumerate(arguments) if value is LEFT_OUT), by_position)
+            if (gap := min(gap, by_position)) == len(arguments):
+                return entry(*arguments)
+            names = _parameter_names(entry, instructions.parameters)
+            named = {name: value for name, value in zip(names[gap:], arguments[gap:]) if value is not LEFT_OUT}
+            return entry(*arguments[:gap], **named)
+
+        return call
+
+    def example_call(self, arguments: list[str | None]) -> str:
+        """A call as Python, given the text of each argument, or None for one that is left out."""
+        gap = arguments.index(None) if None in arguments else len(arguments)
+        named = [f"{name}={text}" for name, text in zip(self.instructions.parameters[gap:], arguments[gap:]) if text]
+        call = self.call_text([*filter(None, arguments[:gap]), *named])
+        return f"{SEEDING}\n{call}" if self.instructions.seeded else call
+
     def call_text(self, arguments: list[str]) -> str:
-        """The same call as Python."""
+        """A call of `entry` as Python."""
         raise NotImplementedError
+
+
+def taken_by_position(function: Callable[..., Any], count: int) -> int:
+    """How many of that many arguments. The rest go to keyword-only parameters, as in `f(xs, *, by=1)`."""
+    if not isinstance(function, FunctionType):
+        return count
+    code = function.__code__
+    has_keywords = code.co_kwonlyargcount or code.co_flags & _TAKES_ANY_KEYWORDS
+    return min(code.co_argcount, count) if has_keywords and not code.co_flags & _TAKES_ANY_POSITIONS else count
+
+
+def _seed() -> None:
+    """PyTorch is seeded only if the solution has imported it."""
+    import random
+
+    import numpy
+
+    random.seed(SEED)
+    numpy.random.seed(SEED)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(SEED)
+
+
+def _parameter_names(function: Callable[..., Any], declared: list[str]) -> list[str]:
+    """A student may have renamed the parameters."""
+    import inspect  # slow to import
+
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return declared
+    own = [each.name for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+    return declared if set(declared) <= set(own) else own + declared[len(own) :]
 
 
 def as_answer(error: BaseException) -> Raises:

@@ -2,13 +2,13 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from grader.calling.base import WayOfCalling
+from grader.calling.base import WayOfCalling, taken_by_position
 from grader.records.suite import Instructions
 from grader.values import clean
 
 
 class Directly(WayOfCalling):
-    """One function, called with the arguments by position."""
+    """One function, called with the arguments by position where it can be."""
 
     @staticmethod
     def applies_to(instructions: Instructions) -> bool:
@@ -23,10 +23,15 @@ class Directly(WayOfCalling):
             return None
         import inspect  # slow to import, and the grader's own process never gets this far
 
+        gap = taken_by_position(function, len(parameters))
         try:
-            inspect.signature(function, follow_wrapped=False).bind(*parameters)
+            inspect.signature(function, follow_wrapped=False).bind(*parameters[:gap], **dict.fromkeys(parameters[gap:]))
         except TypeError:
-            takes = clean(", ".join(inspect.signature(function).parameters))[:300]
+            own = [
+                each.replace(default=each.empty, annotation=each.empty)
+                for each in inspect.signature(function).parameters.values()
+            ]
+            takes = clean(str(inspect.Signature(own))[1:-1])[:300]
             return f"the function should be `{self.call_text(parameters)}`, but yours takes ({takes})"
         return None
 

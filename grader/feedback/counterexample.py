@@ -17,7 +17,7 @@ from grader.records.suite import Instructions, Suite, Test
 from grader.sandbox.host import HostFault, Unavailable
 from grader.sandbox.messages import Raised, Returned
 from grader.sandbox.runner import NOT_RUN, Runner
-from grader.values import Raises, pack_answer, unpack
+from grader.values import LEFT_OUT, Raises, pack_answer, unpack
 from grader.values.literals import as_json, literal
 
 # Up to this many numbers, a call is written out in full.
@@ -95,6 +95,11 @@ class FailingInputFinder:
         return found
 
 
+def argument_texts(test: Test, most: int | None = None) -> list[str | None]:
+    """Each argument as Python, or None where it is left out."""
+    return [None if value is LEFT_OUT else literal(value, most=most) for value in unpack(test.arguments)]
+
+
 def _variable(name: str, instructions: Instructions) -> str:
     """An input's name, unless Python keeps it for itself or the call needs it for something else."""
     needed = {"np", *instructions.functions, *([instructions.driver.name] if instructions.driver else [])}
@@ -107,14 +112,16 @@ def _variable(name: str, instructions: Instructions) -> str:
 
 def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counterexample:
     outcome, instructions, way = found.outcome, suite.instructions, way_of_calling(suite.instructions)
-    arguments = dict(zip(instructions.parameters, unpack(outcome.test.arguments)))
+    values = unpack(outcome.test.arguments)
+    arguments = {name: value for name, value in zip(instructions.parameters, values) if value is not LEFT_OUT}
     complete = outcome.test.bulk <= PASTEABLE
     variables = {_variable(name, instructions): value for name, value in arguments.items()}
     lines = [way.set_up() + "\n"] if way.set_up() else []
     for test in found.after:
-        lines.append(f"{way.call_text(list(map(literal, unpack(test.arguments))))}  # an earlier call")
+        lines.append(f"{way.example_call(argument_texts(test))}  # an earlier call")
     lines += [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in variables.items()]
-    lines.append(way.call_text(list(variables)))
+    passed = [_variable(name, instructions) if name in arguments else None for name in instructions.parameters]
+    lines.append(way.example_call(passed))
     failure = explainer.failure(outcome)
     reply = outcome.reply
     return Counterexample(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from grader.feedback.conditions import failing_condition
-from grader.feedback.counterexample import FailingInput
+from grader.feedback.counterexample import FailingInput, argument_texts
 from grader.feedback.patterns import EVIDENCE, IMPRECISE, Pattern, Sample, find_pattern
 from grader.feedback.wording import listed
 from grader.judging.judge import Outcome
@@ -12,7 +12,6 @@ from grader.judging.score import is_constant
 from grader.records.suite import Suite
 from grader.sandbox.runner import NOT_RUN
 from grader.values import Raises, compare, unpack
-from grader.values.literals import literal
 
 MOST = 3
 # A mistake can be numerically unstable where the right answer is not, so a few inputs may disagree.
@@ -61,7 +60,7 @@ def behaviour(hints: list[str], visible: list[Outcome]) -> str:
     raised = {outcome.got.kinds[0] if isinstance(outcome.got, Raises) else None for outcome in failing}
     verb = f"Raises {raised.pop()}" if len(raised) == 1 and None not in raised else "Wrong"
     simplest = min((outcome.test for outcome in failing), key=lambda test: test.simplicity)
-    arguments = ", ".join(literal(value, most=6) for value in unpack(simplest.arguments))
+    arguments = ", ".join(filter(None, argument_texts(simplest, most=6)))
     return f"{verb} on {len(failing)} inputs, such as ({arguments})."
 
 

@@ -39,6 +39,8 @@ def worded(mismatch: Mismatch, suite: Suite, test: Test) -> Failure:
     if mismatch.total > FEW_VALUES:
         verb = "differs" if mismatch.wrong == 1 else "differ"
         return Failure.of(mismatch.kind, summary, f" ({mismatch.wrong:,} of {mismatch.total:,} values {verb})")
+    if mismatch.is_faint and suite.relative:
+        return Failure.of(mismatch.kind, summary, f" (answers must be within a share of {suite.relative:g})")
     if mismatch.is_faint:
         return Failure.of(mismatch.kind, summary, f" (answers must agree to {suite.decimals} decimals)")
     return Failure.of(mismatch.kind, summary)

@@ -17,6 +17,10 @@ class Exercise(Struct, frozen=True):
     secrets: list[str]
     # How many inputs were left out of the suite, by reason.
     dropped: dict[str, int] = {}
+    # What a worker needs in order to search for more inputs; nothing if it is not to.
+    search_space: bytes = b""
+    # A valid input on which the reference raises, as text, if one is known.
+    failing_input: str = ""
 
     @property
     def version(self) -> tuple[str, ...]:

@@ -40,6 +40,7 @@ class Instructions(Struct, frozen=True):
     limits: Limits
     # How many values an answer may hold: a power of ten, so that it says little about any answer.
     max_values: int = field(name="room")
+    seeded: bool = False
 
 
 class Test(Struct, frozen=True, array_like=True):
@@ -114,6 +115,7 @@ class Suite(Struct, frozen=True):
     practice: bool
     # The kind of each trait that is not `input`.
     trait_kinds: dict[str, TraitKind] = {}
+    relative: float = 0
 
     @property
     def visible(self) -> list[Test]:

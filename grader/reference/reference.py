@@ -2,6 +2,7 @@
 
 import ast
 import faulthandler
+import inspect
 import os
 import sys
 import time
@@ -11,34 +12,34 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grader.calling import way_of_calling
 from grader.calling.base import as_answer
 from grader.errors import GradeError, LocatedError, suggestion
 from grader.inputs.drawing import Drawing
+from grader.inputs.expressions import Outside
 from grader.inputs.profiles import Profile
+from grader.inputs.randomness import Randomness
 from grader.inputs.signature import Signature
-from grader.inputs.sizes import Outside
 from grader.records.suite import Driver, Instructions, Limits, Test
-from grader.reference.checks import check_exceptions, check_signature
+from grader.reference.checks import check_defaults, check_exceptions, check_signature
 from grader.reference.driver import UnfitDriver, cut_out
 from grader.reference.jitter import Jitter
-from grader.reference.modules import MODULE, Rewriter, SourceFile, called_name
+from grader.reference.modules import MODULE, SourceFile
 from grader.reference.unrounding import ROUNDING_NAMES, Unrounding
 from grader.reference.workspace import Workspace
+from grader.search.variation import SearchSpace
 from grader.source import definitions
 from grader.source.clues import clues
+from grader.source.rewriting import Rewriter, called_name
 from grader.spec.model import as_list
 from grader.spec.reader import Spec
 from grader.system.last_input import LastInput
-from grader.values import Opaque, Raises, compare, leaves, plain, unpack
+from grader.values import LEFT_OUT, Opaque, Raises, compare, leaves, plain, unpack
 from grader.values.arrays import unpack_arguments
 from grader.values.libraries.pandas import has_labelled_rows
 from grader.values.literals import abridged
-
-if TYPE_CHECKING:
-    from grader.inputs.randomness import Randomness
 
 
 class Reference:
@@ -57,6 +58,8 @@ class Reference:
         self.instructions = self._instructions()
         self.way = way_of_calling(self.instructions)
         self.solution = self.entry(problem.function, "function")
+        # The same without our wrappers, for its signature.
+        self.written = self.way.entry(list(map(self.named, self.instructions.functions)), vars(self.module))
         self.precondition = problem.precondition and self.named(problem.precondition, "precondition")
         self.checker = problem.checker and self.named(problem.checker, "checker")
         hooks = {
@@ -66,11 +69,13 @@ class Reference:
         }
         self.signature = Signature(problem.dimensions, problem.inputs, hooks)
         self.statements = definitions.needed(self.tree.body, as_list(problem.function))
+        self.lines = {line for each in self.statements for line in range(each.lineno, (each.end_lineno or 0) + 1)}
         used = {called_name(node) for each in self.statements for node in ast.walk(each) if isinstance(node, ast.expr)}
         self._sorts_rows = not used.isdisjoint(("sort_values", "sort_index", "nlargest", "nsmallest"))
         self.hidden = [plain(list(case.args.values())) for case in problem.cases if case.hidden]
         self.clues = clues(self.statements)
-        check_signature(spec, self.solution)
+        check_signature(spec, self.written)
+        check_defaults(spec, self.written)
         check_exceptions(spec)
 
     def _load(self, scratch: str) -> tuple[SourceFile, ModuleType]:
@@ -88,14 +93,19 @@ class Reference:
             return source, source.load()
 
     def rewritten(self, rewriter: Rewriter) -> Callable[..., Any]:
-        """The solution from a second copy of the module, changed by the rewriter; as written if there can be none."""
+        """The solution from such a module."""
+        module = self.rewritten_module(rewriter)
+        return self.entry_in(module, vars(module))
+
+    def rewritten_module(self, rewriter: Rewriter) -> ModuleType:
+        """A second copy of the module, changed by the rewriter; the module itself if there can be none."""
         try:
             with self.guarded("importing the reference a second time", patience=20):
                 module = self.source.load(rewriter)
         except GradeError as error:
             self.reload_error, module = str(error), self.module
         sys.modules[MODULE] = self.module
-        return self.entry_in(module, vars(module))
+        return module
 
     @cached_property
     def jittered(self) -> Callable[..., Any]:
@@ -114,11 +124,11 @@ class Reference:
 
     def entry(self, names: str | list[str], *place: Any) -> Callable[..., Any]:
         """What to call for the solution or a known mistake: the function itself, or the driver given it."""
-        return self.way.entry([self.named(name, *place) for name in as_list(names)], vars(self.module))
+        return self.way.callable([self.named(name, *place) for name in as_list(names)], vars(self.module))
 
     def entry_in(self, module: ModuleType, helpers: dict[str, Any]) -> Callable[..., Any]:
         """The same for the problem's functions in any module, with the driver that is among the helpers."""
-        return self.way.entry([getattr(module, name) for name in self.instructions.functions], helpers)
+        return self.way.callable([getattr(module, name) for name in self.instructions.functions], helpers)
 
     def _instructions(self) -> Instructions:
         problem, limits = self.problem, self.problem.limits
@@ -132,6 +142,7 @@ class Reference:
             driver=self._driver(problem.driver) if problem.driver else None,
             forbid=problem.forbid,
             limits=Limits(limits.seconds, max(limits.total_seconds, limits.seconds), limits.memory_mb),
+            seeded=problem.seeded,
             max_values=0,  # it is set once the answers are known
         )
 
@@ -230,9 +241,25 @@ class Reference:
         )
         raise self.spec.error(message + self.quoted(arguments), "limits")
 
-    def drawing(self, randomness: "Randomness", profile: Profile, turn: int = 0) -> Drawing:
+    def drawing(self, randomness: Randomness, profile: Profile, turn: int = 0) -> Drawing:
         """Begins one input. Call it within an example of the randomness."""
         return Drawing(randomness, profile, self.clues, self.signature.hooks, turn)
+
+    def needed_by(self, name: str | None) -> list[ast.stmt]:
+        return definitions.needed(self.tree.body, [name] if name else [])
+
+    def search_space(self) -> SearchSpace:
+        """What a search in a worker may know. It cannot draw a `custom` input, so keeps that and what it rests on."""
+        signature = self.signature
+        fixed = signature.unchecked_needs() | {name for name, each in signature.inputs.items() if each.hook_names()}
+        return SearchSpace(Signature(signature.dimensions, signature.inputs, {}), fixed, self.clues.letters)
+
+    def with_defaults(self, values: list[Any]) -> list[Any]:
+        """The arguments, with the reference's own default for each that is left out."""
+        if not any(value is LEFT_OUT for value in values):
+            return values
+        defaults = [parameter.default for parameter in inspect.signature(self.written).parameters.values()]
+        return [default if value is LEFT_OUT else value for value, default in zip(values, defaults)]
 
     def is_hidden(self, values: list[Any]) -> bool:
         """By value, since [1] is as much a hidden case as [1.0]."""
@@ -243,7 +270,7 @@ class Reference:
         if not self.precondition:
             return True
         with self.guarded("the precondition", arguments):
-            return bool(self.precondition(*unpack_arguments(arguments)))
+            return bool(self.precondition(*self.with_defaults(unpack_arguments(arguments))))
 
     def is_right(self, test: Test, got: Any) -> bool:
         def checker(got: Any) -> bool:
@@ -256,7 +283,7 @@ class Reference:
         assert self.checker
         try:
             with self.watched(arguments):
-                return bool(self.checker(got, expected, *unpack_arguments(arguments)))
+                return bool(self.checker(got, expected, *self.with_defaults(unpack_arguments(arguments))))
         except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError):
             return False
         except Exception as error:

@@ -24,7 +24,7 @@ def with_real_bands(problem: Problem, tests: list[Test]) -> list[Test]:
                 items = [moved(item, inner, side) for item, inner in children]
                 return dict(zip(value, items)) if isinstance(value, dict) else items
             is_real = type(value) is int and (place, int) in whole_but_real
-            return compare.bounds([as_real(value)], problem.decimals)[side] if is_real else value
+            return compare.bounds([as_real(value)], problem.decimals, problem.relative)[side] if is_real else value
 
         return replace(test, band=pack_answer([moved(end, (), side) for side, end in enumerate(unpack(test.band))]))
 
@@ -56,3 +56,9 @@ def as_real(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(as_real, value))
     return float(value) if type(value) is int and abs(value) < 10**12 else value
+
+
+def with_real_band(problem: Problem, test: Test) -> Test:
+    """For a test that stands alone, where no other answer can show which integers stand for real numbers."""
+    real = replace(test, expected=pack_answer(as_real(unpack(test.expected))))
+    return with_real_bands(problem, [test, real])[0]

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from grader.reference.jitter import DOUBLE, is_short_in_binary
-from grader.reference.modules import Endless
 from grader.reference.reference import Reference
+from grader.source.rewriting import Endless
 from grader.suites.stability import Floats, Nudge, by_value
 from grader.values import Raises, compare, is_number, leaves
 from grader.values.arrays import unpack_arguments
@@ -34,7 +34,10 @@ def widened(reference: Reference, solution: Callable[..., Any], arguments: bytes
         if runs.epsilon == DOUBLE and (coarse <= negligible).all():
             return band
         errors = runs.fine_errors(values)
-    if (errors > MOST_UNITS * unit + max(MOST_ULPS * runs.epsilon, compare.NOISE_RELATIVE) * sizes).any():
+    if (
+        errors
+        > MOST_UNITS * unit + max(MOST_ULPS * runs.epsilon, compare.NOISE_RELATIVE, reference.problem.relative) * sizes
+    ).any():
         raise compare.Unstable
     if runs.epsilon > DOUBLE:  # for steps inside a library, which we cannot move
         errors = np.fmax(errors, FINE_ULPS * runs.epsilon * sizes)

@@ -4,11 +4,12 @@ Arguments keep their types. Answers lose them: arrays and tuples become lists an
 becomes an int or a float, so that they are judged by value. Labels are kept, as the keys of a dict.
 """
 
-from grader.values.data import ArrayData, Opaque, Raises, TooBig, clean, is_number, leaves, shape
+from grader.values.data import LEFT_OUT, ArrayData, Opaque, Raises, TooBig, clean, is_number, leaves, shape
 from grader.values.packing import MAX_DEPTH, MAX_INT_BITS, pack_answer, pack_arguments, plain
 from grader.values.wire import unpack, unpack_like, unpacker
 
 __all__ = [
+    "LEFT_OUT",
     "MAX_DEPTH",
     "MAX_INT_BITS",
     "ArrayData",

@@ -1,5 +1,6 @@
 """Plain data: Python's own numbers, text and containers, and the few records here."""
 
+from enum import Enum
 from typing import Any
 
 from msgspec import Struct
@@ -25,6 +26,15 @@ class ArrayData(Struct, frozen=True):
     dtype: str
     shape: tuple[int, ...]
     items: Any
+
+
+class LeftOut(Enum):
+    """Stands in a list of arguments for an optional one that is not passed."""
+
+    LEFT_OUT = "left out"
+
+
+LEFT_OUT = LeftOut.LEFT_OUT
 
 
 class Either(Struct, frozen=True):

@@ -7,7 +7,7 @@ from msgspec.msgpack import Encoder, Ext
 
 from grader.errors import GradeError
 from grader.values import wire
-from grader.values.data import ArrayData, Either, Numbers, Opaque, Packing, Raises, TooBig, clean
+from grader.values.data import ArrayData, Either, LeftOut, Numbers, Opaque, Packing, Raises, TooBig, clean
 from grader.values.libraries import simplifier
 
 MAX_DEPTH = 50
@@ -116,6 +116,9 @@ class _Packer(Packing):
         self.max_values = max_values  # only one of the two is judged
         return Ext(wire.EITHER, _encode([usual, self.pack(value.other, depth)]))
 
+    def left_out(self, value: LeftOut, depth: int) -> Any:
+        return Ext(wire.NOT_PASSED, b"") if self.keep_types else Ext(wire.OPAQUE, b"LeftOut")
+
     def raises(self, value: Raises, depth: int) -> Any:
         return Ext(wire.RAISES, _encode(value.kinds))
 
@@ -148,6 +151,7 @@ _METHODS: dict[type, Any] = {
     ArrayData: _Packer.array,
     Numbers: _Packer.numbers,
     Either: _Packer.either,
+    LeftOut: _Packer.left_out,
     Raises: _Packer.raises,
     Opaque: _Packer.opaque,
 }

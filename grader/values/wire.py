@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.msgpack import Decoder
 
-from grader.values.data import ArrayData, Either, Opaque, Raises
+from grader.values.data import LEFT_OUT, ArrayData, Either, Opaque, Raises
 
 # These numbers are in stored kits: add new ones at the end.
-BIG_INT, SET, TUPLE, ARRAY, OPAQUE, RAISES, FROZENSET, EITHER = range(8)
+BIG_INT, SET, TUPLE, ARRAY, OPAQUE, RAISES, FROZENSET, EITHER, NOT_PASSED = range(9)
 
 
 def unpacker(
@@ -34,7 +34,7 @@ def unpacker(
             return Raises(tuple(map(str, decode(data))))
         if code == EITHER:
             return make_either(*decode(data))
-        return Opaque(str(data, "utf-8"))
+        return LEFT_OUT if code == NOT_PASSED else Opaque(str(data, "utf-8"))
 
     decode = Decoder(ext_hook=extension).decode
     return decode
