@@ -1,12 +1,14 @@
 """Shrinks a failing input within a fixed budget, keeping it valid and stable."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from grader.errors import GradeError
+from grader.inputs.expressions import Outside
 from grader.inputs.profiles import Profile
+from grader.inputs.randomness import SearchRandomness
 from grader.records.suite import Test
 from grader.reference.reference import Reference
 from grader.suites.answers import Dropped, generated_answer, make_test, valid_sizes
@@ -41,14 +43,21 @@ class Shrinker:
     def _cut_down(self) -> None:
         while not self.best.by_hand:
             candidates = self.reference.signature.simpler(unpack_arguments(self.best.arguments), self.best.sizes)
-            if not any(self._fails(values, only_if_simpler=True) for values in candidates):
+            if not any(self._fails(values, only_if_simpler=True) for values in self._fitted(candidates)):
                 return
+
+    def _fitted(self, candidates: Iterator[tuple[list[Any], dict[str, int]]]) -> Iterator[list[Any]]:
+        """Cutting one part may put another out of bounds, or spoil its structure."""
+        drawing = self.reference.drawing(SearchRandomness("shrinking"), Profile.TINY)
+        for values, sizes in candidates:
+            with suppress(Outside):
+                yield self.reference.signature.fit(values, sizes, drawing)
 
     def _search(self) -> None:
         """Only Hypothesis can shrink what an instructor's strategy drew and keep it valid."""
-        from grader.inputs.randomness import Randomness
+        from grader.inputs.hypothesis_randomness import HypothesisRandomness
 
-        reference, randomness = self.reference, Randomness("shrinking")
+        reference, randomness = self.reference, HypothesisRandomness("shrinking")
         self.budget += 2 * BUDGET
         randomness.smallest(
             lambda: reference.signature.draw(reference.drawing(randomness, Profile.TINY)),
