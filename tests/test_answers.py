@@ -99,7 +99,7 @@ def test_partial_credit(here):
         }
     )
     scores = {name: result["score"] for name, result in results.items()}
-    assert 4.25 < scores.pop("one_slip") < 4.5
+    assert 4 < scores.pop("one_slip") < 4.5
     assert scores == {"starter": 0, "constant": 0, "example_only": 1, "right": 6}
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.inputs.sizes import Outside
+from grader.inputs.expressions import Outside
 from grader.inputs.traits import answer_traits
 from grader.records.suite import Test, Trait
 from grader.reference.reference import Reference
@@ -33,7 +33,7 @@ def make_test(
     """Raises Dropped if right programs could disagree on the input."""
     if stability.overflows(reference, arguments):
         raise Dropped("too large for NumPy's integers")
-    band = compare.bounds([answer], reference.problem.decimals)
+    band = compare.bounds([answer], reference.problem.decimals, reference.problem.relative)
     if not (case and case.exact):
         try:
             band = stability.band(reference, arguments, answer)
@@ -43,6 +43,13 @@ def make_test(
         band = _allowing_rounding_error(reference, arguments, answer, band, case)
     weight = reference.signature.weigh(unpack_arguments(arguments))
     return Test(arguments, pack_answer(answer), pack_answer(band), sizes, *weight)
+
+
+def make_found_test(reference: Reference, arguments: bytes, sizes: dict[str, int], answer: Any) -> Test:
+    """For an input that a search has found, which must be further from trouble than a drawn one."""
+    if stability.is_touchy(reference, arguments, answer):
+        raise Dropped("found by search, but ill-conditioned")
+    return make_test(reference, arguments, sizes, answer)
 
 
 def _allowing_rounding_error(

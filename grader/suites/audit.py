@@ -8,9 +8,9 @@ from types import FrameType
 from typing import Any
 
 from grader.records.suite import Test
-from grader.reference.modules import Endless
 from grader.reference.reference import Reference
 from grader.reference.ties import Ties
+from grader.source.rewriting import Endless
 from grader.values import Raises
 from grader.values.arrays import unpack_arguments
 
@@ -48,11 +48,10 @@ def graded_ties(reference: Reference, tests: list[Test]) -> Iterator[tuple[int, 
             got = reference.run(solution, unpack_arguments(test.arguments))
         return not isinstance(got, Raises) and not reference.is_right(test, got)
 
-    lines = {line for each in reference.statements for line in range(each.lineno, (each.end_lineno or 0) + 1)}
     for index, (line, choice) in enumerate(ties.choices):
         ties.reversed_choice = index
         with suppress(Endless):  # then the other way is plainly wrong
-            if line in lines and (changed := list(filter(changes, tests))):
+            if line in reference.lines and (changed := list(filter(changes, tests))):
                 simplest = min(changed, key=lambda test: test.simplicity)
                 yield line, choice, len(changed), reference.quoted(simplest.arguments)
 

@@ -2,8 +2,7 @@
 
 import math
 import random
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
@@ -11,7 +10,7 @@ from grader.records.suite import Mistake, Suite, Test, Trait
 from grader.reference.reference import Reference
 from grader.suites.answers import traits_of
 from grader.suites.cases import named_case
-from grader.suites.generate import Generator
+from grader.suites.generating import Generator
 from grader.suites.reals import with_real_bands
 from grader.values import Raises, compare, pack_answer, unpack
 from grader.values.arrays import unpack_arguments
@@ -33,7 +32,9 @@ def _mistakes(reference: Reference, visible: list[Test]) -> Iterator[Mistake]:
             with reference.watched(test.arguments):
                 got = reference.run(function, unpack_arguments(test.arguments))
             if not isinstance(got, Raises) and not reference.is_right(test, got):
-                bands[place] = pack_answer(compare.bounds([got], reference.problem.decimals))
+                bands[place] = pack_answer(
+                    compare.bounds([got], reference.problem.decimals, reference.problem.relative)
+                )
             if len(bands) == MISTAKE_SAMPLES:
                 break
         yield Mistake(known.hint.strip(), bands)
@@ -72,17 +73,24 @@ def _refuse_if_slow(reference: Reference, tests: list[Test]) -> None:
         raise reference.spec.error(f"{message}; raise `limits: {{total_seconds: ...}}`", "limits")
 
 
-def build(reference: Reference, seed: int, *, practice: bool) -> tuple[Suite, Counter[str]]:
-    """The suite, and how many inputs were dropped for each reason."""
+def build(
+    reference: Reference, seed: int, advance: Callable[[float], None], *, practice: bool
+) -> tuple[Suite, Generator]:
+    """The suite, and the generator, which knows what was left out. `advance` is told each share of the work."""
     problem = reference.problem
     cases = [named_case(reference, index) for index in range(len(problem.cases))]
-    generator = Generator(reference, str(seed), {case.test.arguments for case in cases})
-    generated = generator.run()
+    # A hidden case must not come back slightly changed, and one that is meant to raise need not be valid.
+    examples = [case.test for case, stated in zip(cases, problem.cases) if not stated.hidden and not stated.raises]
+    taken, labels = (
+        {case.test.arguments for case in cases},
+        [str(seed), f"practice {seed}"] if practice else [str(seed)],
+    )
+    for label in labels:
+        generator = Generator(reference, label, taken, lambda share: advance(share / len(labels)))
+        generated = generator.run(examples)
+        taken = taken | {test.arguments for test in generated}
     points = problem.generated.points
     points = sum(case.points for case in cases) if points is None else points
-    if practice:
-        generator = Generator(reference, f"practice {seed}", generator.taken)
-        generated = generator.run()
     tests = with_real_bands(problem, [case.test for case in cases] + generated)
     if reference.way.set_up():
         _prove_driver(reference, tests)
@@ -101,6 +109,7 @@ def build(reference: Reference, seed: int, *, practice: bool) -> tuple[Suite, Co
         instructions=replace(reference.instructions, max_values=max_values),
         outputs=problem.outputs,
         decimals=problem.decimals,
+        relative=problem.relative,
         seed=seed,
         public=public,
         hidden=hidden,
@@ -115,4 +124,4 @@ def build(reference: Reference, seed: int, *, practice: bool) -> tuple[Suite, Co
     )
     if not built.max_score and not practice:
         raise reference.spec.error("the problem is worth no points; give some to a case", "cases")
-    return built, generator.dropped
+    return built, generator

@@ -4,6 +4,7 @@ import math
 import operator
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -11,28 +12,50 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.reference.reference import Reference
-from grader.values import Raises, compare, is_number, leaves, unpack
+from grader.values import Raises, compare, is_number, leaves, pack_arguments, unpack
 from grader.values.arrays import unpack_arguments
 
 NUDGE = 1e-13
 FARTHER = (30, -30, 7, -7, 13, -13, 19, -19)
 # A smaller step than this, relative to the value, is taken for rounding error.
 JUMP = 3e-14
+# A nudge that moves an answer by both this much of its last decimal, and this many times as much as it was moved.
+TOUCHY_UNITS, TOUCHY_FACTOR = 1e-3, 40
 Floats = NDArray[np.float64]
 Noise = Callable[[Floats], Floats]
 
 
 def band(reference: Reference, arguments: bytes, answer: Any) -> tuple[Any, Any]:
     """Raises Unstable if right programs could disagree on this input."""
-    try:
+    with suppress(compare.Unstable):
         return _Trial(reference, arguments, answer, _independent).band(pairs=2)
-    except compare.Unstable:
-        # Inputs that equal each other, or a threshold, do so in every program, and such a tie is fair to
-        # test. Rounding noise in the reference is harder to stir up this way, hence the extra runs.
-        thresholds = reference.clues.thresholds
-        if not _has_ties(arguments, thresholds):
-            raise
-        return _Trial(reference, arguments, answer, partial(by_value, thresholds)).band(pairs=8)
+    # Inputs that equal each other, or a threshold, do so in every program, and such a tie is fair to
+    # test. Rounding noise in the reference is harder to stir up this way, hence the extra runs.
+    thresholds = reference.clues.thresholds
+    if _has_ties(arguments, thresholds):
+        with suppress(compare.Unstable):
+            return _Trial(reference, arguments, answer, partial(by_value, thresholds)).band(pairs=8)
+    # A precondition such as `n == int(n)` makes whole numbers exact.
+    nudged = reference.signature.nudge(unpack_arguments(arguments), Nudge(by_value(thresholds, 0), NUDGE))
+    if reference.admits(pack_arguments(nudged)):
+        raise compare.Unstable
+    wholes = tuple(leaf for leaf in leaves(unpack(arguments)) if is_number(leaf) and leaf % 1 == 0)
+    return _Trial(reference, arguments, answer, partial(by_value, thresholds + wholes)).band(pairs=8)
+
+
+def is_touchy(reference: Reference, arguments: bytes, answer: Any) -> bool:
+    """Whether the answer magnifies small changes enough for a less careful method than the reference's to show it.
+
+    A search that makes values large or gaps small is drawn to such inputs, as to an all but singular matrix.
+    """
+    if not reference.signature.has_reals() or not any(type(leaf) is float for leaf in leaves(answer)):
+        return False
+    trial = _Trial(reference, arguments, answer, partial(by_value, reference.clues.thresholds))
+    with reference.watched(arguments):
+        above, below = (leaves(trial.run(0, size, rounded=False)) for size in (NUDGE, -NUDGE))
+    harmless = TOUCHY_UNITS * 10.0**-reference.problem.decimals
+    pairs = [(a, b) for a, b in zip(above, below) if type(a) is type(b) is float]
+    return any(abs(a - b) > max(harmless, TOUCHY_FACTOR * NUDGE * abs(a)) for a, b in pairs)
 
 
 def _has_ties(arguments: bytes, thresholds: tuple[float, ...]) -> bool:
@@ -74,12 +97,14 @@ class _Trial:
 
     def band(self, pairs: int) -> tuple[Any, Any]:
         with self.reference.watched(self.arguments, patience=pairs):
-            runs = [self._run(0, NUDGE), self._run(0, -NUDGE)]
+            runs = [self.run(0, NUDGE), self.run(0, -NUDGE)]
             if self.has_reals:
-                runs += [self._run(pair, size) for pair in range(1, pairs) for size in (NUDGE, -NUDGE)]
-            found = compare.bounds([self.answer, *runs], self.reference.problem.decimals)
+                runs += [self.run(pair, size) for pair in range(1, pairs) for size in (NUDGE, -NUDGE)]
+            found = compare.bounds(
+                [self.answer, *runs], self.reference.problem.decimals, self.reference.problem.relative
+            )
             if self.has_reals:
-                near = [self._run(0, size, rounded=False) for size in (NUDGE, -NUDGE)] if self.rounds else runs[:2]
+                near = [self.run(0, size, rounded=False) for size in (NUDGE, -NUDGE)] if self.rounds else runs[:2]
                 self._refuse_jump(leaves(near[0]), leaves(near[1]))
         return found
 
@@ -96,7 +121,7 @@ class _Trial:
         for size in FARTHER:
             if not suspects:
                 return
-            near, far = above if size > 0 else below, leaves(self._run(0, size * NUDGE, rounded=False))
+            near, far = above if size > 0 else below, leaves(self.run(0, size * NUDGE, rounded=False))
             same_form = len(far) == len(near)
             suspects = [
                 i for i in suspects if same_form and type(far[i]) is float and abs(far[i] - near[i]) < steps[i] / 2
@@ -104,7 +129,7 @@ class _Trial:
         if suspects:
             raise compare.Unstable
 
-    def _run(self, direction: int, size: float, *, rounded: bool = True) -> Any:
+    def run(self, direction: int, size: float, *, rounded: bool = True) -> Any:
         reference, answer = self.reference, self.answer
         nudge = Nudge(self.noise(zlib.crc32(self.arguments[:4096], direction)), size)
         nudged = reference.signature.nudge(unpack_arguments(self.arguments), nudge)
