@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.classroom.scheduling import Classroom, Progress
+from grader.classroom.scheduling import Classroom
 from grader.course.finding import find_specs, kit_of
 from grader.course.loading import load_course
 from grader.errors import GradeError, in_words
@@ -19,7 +19,7 @@ from grader.records.result import Result
 from grader.sandbox.host import Host
 from grader.sandbox.hosts import host_kind
 from grader.submissions.roster import Roster, read_roster
-from grader.system.parallel import cores
+from grader.system.parallel import Progress, cores
 
 AnyPath = str | PathLike[str]
 
@@ -74,6 +74,7 @@ def make_plan(
     problems: Iterable[str],
     jobs: int | None,
     reports: Collection[str] = (),
+    progress: Progress | None = None,
 ) -> Plan:
     """Reads the class and builds the suites, without running any student's code. `reports` are no one's work."""
     if not submissions:
@@ -82,7 +83,7 @@ def make_plan(
         raise GradeError(f"jobs is {jobs}; it must be at least 1")
     paths = find_specs(*([spec] if isinstance(spec, str | PathLike) else spec))
     roster = read_roster(list(map(Path, submissions)), one_student=one_student, reports=reports)
-    return Plan(paths, load_course(paths, seed, jobs=jobs, only=list(problems)), roster)
+    return Plan(paths, load_course(paths, seed, jobs=jobs, only=list(problems), progress=progress), roster)
 
 
 def carry_out(

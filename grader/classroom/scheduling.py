@@ -1,6 +1,5 @@
 """Grades every student on every problem, in parallel, reusing what an earlier run finished."""
 
-from collections.abc import Callable
 from itertools import count
 from typing import Protocol
 
@@ -16,10 +15,7 @@ from grader.sandbox.host import Unavailable
 from grader.submissions.choosing import Chooser, NoChoice
 from grader.submissions.entry import Entry
 from grader.system import cache
-from grader.system.parallel import parallel_map
-
-# Called with how many results are finished, and how many there will be.
-Progress = Callable[[int, int], None]
+from grader.system.parallel import Progress, parallel_map
 
 
 class AnyGrader(Protocol):

@@ -67,17 +67,19 @@ def _grade(options: "Namespace", host: Host) -> int:
 
     paths = {name: path for name in REPORTS if (path := getattr(options, name))}
     outputs = Outputs(paths, ReportOptions(options.gradebook, options.column, options.overwrite))
-    plan = make_plan(
-        options.spec,
-        options.submissions,
-        seed=options.seed,
-        one_student=options.one_student,
-        problems=options.problem,
-        jobs=options.jobs,
-        reports=outputs.earlier_reports,
-    )
+    with progress_bar("Building tests") as progress:
+        plan = make_plan(
+            options.spec,
+            options.submissions,
+            seed=options.seed,
+            one_student=options.one_student,
+            problems=options.problem,
+            jobs=options.jobs,
+            reports=outputs.earlier_reports,
+            progress=progress,
+        )
     outputs.prepare({each.suite.id: each.suite.title for each in plan.course}, plan.inputs)
-    with progress_bar("Grading") as progress:
+    with progress_bar("Grading", with_count=True) as progress:
         results = carry_out(plan, host, jobs=options.jobs, cluster=options.cluster, progress=progress)
     outputs.write(results, plan.roster.unassigned)
     return exit_status(results)

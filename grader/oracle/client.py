@@ -55,9 +55,21 @@ class Oracle:
         assert isinstance(reply, wanted)
         return reply
 
+    def build(self, request: messages.Build, progress: Callable[[int], None]) -> messages.Built:
+        """`progress` is told what percentage is done."""
+        reply = self._exchange(request)
+        while isinstance(reply, messages.Advanced):
+            progress(reply.percent)
+            reply = self._receive()
+        assert isinstance(reply, messages.Built)
+        return reply
+
     def _exchange(self, request: messages.OracleRequest) -> OracleReply:
-        requests, replies, stack = self.start()
-        _send(requests, request)
+        _send(self.start()[0], request)
+        return self._receive()
+
+    def _receive(self) -> OracleReply:
+        _, replies, stack = self.start()
         data = read_frame(replies)
         reply: OracleReply = msgpack.decode(data, type=OracleReply) if data else self._why_it_ended(stack.read())
         if isinstance(reply, OracleFailed):

@@ -24,6 +24,29 @@ class Built(OracleMessage, frozen=True):
     suite: bytes
     dependencies: list[Dependency]
     dropped: dict[str, int]
+    # A pickled SearchSpace, or nothing if submissions are not searched.
+    search_space: bytes
+    # A valid input on which the reference raises, as text, if the search found one.
+    failing_input: str
+
+
+class Advanced(OracleMessage, frozen=True):
+    """Comes any number of times before `Built`."""
+
+    percent: int
+
+
+class Vet(OracleMessage, frozen=True):
+    """A worker's proposal: packed arguments, those that they were made from, and its packed answer."""
+
+    arguments: bytes
+    origin: bytes
+    answer: bytes
+
+
+class Vetted(OracleMessage, frozen=True):
+    is_valid: bool
+    failed_test: Test | None
 
 
 class Check(OracleMessage, frozen=True):
@@ -77,6 +100,8 @@ class Audited(OracleMessage, frozen=True):
     ties: list[Tie]
     # Why the reference could not be imported again, rewritten, if it could not.
     reload_error: str
+    # The line and text of each condition that goes only one way, and the way that it never goes.
+    not_taken: list[tuple[int, str, bool]]
 
 
 class Show(OracleMessage, frozen=True):
@@ -93,5 +118,5 @@ class OracleFailed(OracleMessage, frozen=True):
     names_its_place: bool = False
 
 
-OracleRequest = Build | Check | Shrink | Answer | Audit | Show
-OracleReply = Built | Checked | Try | Shrunk | Audited | Shown | OracleFailed
+OracleRequest = Build | Check | Shrink | Answer | Audit | Show | Vet
+OracleReply = Advanced | Built | Vetted | Checked | Try | Shrunk | Audited | Shown | OracleFailed

@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import pickle
 import shutil
 import warnings
 from pathlib import Path
@@ -14,12 +15,13 @@ from msgspec import msgpack
 from grader.errors import GradeError, LocatedError
 from grader.oracle import messages
 from grader.records import suite
+from grader.records.suite import Test
 from grader.reference.reference import Reference
 from grader.reference.workspace import unobserved
 from grader.spec.reader import read_spec
 from grader.suites.answers import traits_of
-from grader.suites.audit import graded_ties, rerun
 from grader.suites.shrink import Shrinker
+from grader.suites.vetting import vet
 from grader.system.framing import frame, read_frame
 from grader.system.processes import kill_with_children
 from grader.values import clean, unpack
@@ -64,11 +66,9 @@ class OracleServer:
         while True:
             match self.receive():
                 case messages.Build(seed, practice):
-                    from grader.suites.build import build
-
-                    built, dropped = build(reference, seed, practice=practice)
-                    dependencies = list(reference.source.workspace.dependencies.values())
-                    self.send(messages.Built(suite.dumps(built), dependencies, dict(dropped)))
+                    self.send(self._build(reference, seed, practice))
+                case messages.Vet(arguments, origin, answer):
+                    self.send(messages.Vetted(*vet(reference, arguments, origin, answer)))
                 case messages.Check(arguments, got, expected):
                     self.send(messages.Checked(reference.checker_approves(arguments, unpack(expected), unpack(got))))
                 case messages.Shrink(test):
@@ -77,8 +77,38 @@ class OracleServer:
                 case messages.Show(arguments):
                     self.send(messages.Shown(reference.quoted(arguments)))
                 case messages.Audit(tests):
-                    ties = [messages.Tie(*tie) for tie in graded_ties(reference, tests)]
-                    self.send(messages.Audited(*rerun(reference, tests), ties, reference.reload_error))
+                    self.send(_audit(reference, tests))
+
+    def _build(self, reference: Reference, seed: int, practice: bool) -> messages.Built:
+        from grader.suites.build import build  # which imports Hypothesis
+
+        done = 0.0
+
+        def advance(share: float) -> None:
+            nonlocal done
+            before, done = done, min(done + 100 * share, 99)
+            if int(done) > int(before):
+                self.send(messages.Advanced(int(done)))
+
+        built, generator = build(reference, seed, advance, practice=practice)
+        is_searched = reference.problem.search and built.generated and reference.signature.inputs
+        return messages.Built(
+            suite.dumps(built),
+            list(reference.source.workspace.dependencies.values()),
+            dict(generator.maker.dropped),
+            pickle.dumps(reference.search_space()) if is_searched else b"",
+            reference.quoted(generator.failing_input),
+        )
+
+
+def _audit(reference: Reference, tests: list[Test]) -> messages.Audited:
+    from grader.suites.audit import graded_ties, rerun
+    from grader.suites.observing import Observer
+
+    lines_not_run, changed = rerun(reference, tests)
+    ties = [messages.Tie(*tie) for tie in graded_ties(reference, tests)]
+    not_taken = list(Observer(reference, []).decisions_not_taken(tests))
+    return messages.Audited(lines_not_run, changed, ties, reference.reload_error, not_taken)
 
 
 def main() -> None:

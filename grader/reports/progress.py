@@ -10,7 +10,7 @@ QUIET_SECONDS = 0.5
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str, *, with_count: bool = False) -> Iterator[Callable[[int, int], None]]:
     """Gives a function to call, from any thread, with how much is done and how much there is. For terminals only."""
     started, lock, bars = time.monotonic(), Lock(), list[Any]()
 
@@ -20,7 +20,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
                 from rich.console import Console
                 from rich.progress import MofNCompleteColumn, Progress
 
-                columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+                columns = (*Progress.get_default_columns(), *([MofNCompleteColumn()] if with_count else []))
                 bars.append(stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True)))
                 bars[0].add_task(label)
             for bar in bars:

@@ -11,6 +11,8 @@ class Closable(Protocol):
     def close(self) -> None: ...
 
 
+# Called with how much is done, and how much there is.
+Progress = Callable[[int, int], None]
 T = TypeVar("T")
 R = TypeVar("R")
 C = TypeVar("C", bound=Closable)
@@ -34,6 +36,25 @@ def parallel_map(function: Callable[[T], R], items: Sequence[T], jobs: int) -> l
         raise
     finally:
         pool.shutdown(wait=not was_interrupted, cancel_futures=True)
+
+
+def map_with_progress(
+    function: Callable[[T, Callable[[int], None]], R], items: Sequence[T], jobs: int, progress: Progress | None
+) -> list[R]:
+    """The function is also given a way to say what percentage of its item it has done."""
+    percentages: dict[int, int] = {}
+
+    def do(index: int) -> R:
+        def told(percent: int) -> None:
+            percentages[index] = percent
+            if progress:
+                progress(sum(list(percentages.values())), 100 * len(items))
+
+        result = function(items[index], told)
+        percentages[index] = 100
+        return result
+
+    return parallel_map(do, range(len(items)), jobs)
 
 
 class Lender(Generic[C]):
