@@ -185,7 +185,7 @@ def test_gradescope(here, shell):
         done = shell("bash source/run_autograder", root, AUTOGRADER_ROOT=root)
         return done.returncode, json.loads((root / "results/results.json").read_bytes())
 
-    status, report = graded(toy_solution(returns="scaled, total + (by > 1.618 and by < 1.6181)"))
+    status, report = graded(toy_solution(returns="scaled, total + (str(by)[:5] == '1.618')"))
     assert (status, report["score"], report["output_format"]) == (0, 5, "text")
     assert [(test["status"], test["visibility"]) for test in report["tests"]][1:3] == [
         ("passed", "visible"),

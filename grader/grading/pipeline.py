@@ -8,6 +8,7 @@ from grader import __version__
 from grader.feedback.counterexample import FailingInputFinder, describe
 from grader.feedback.explain import Explainer
 from grader.feedback.hints import behaviour, hints
+from grader.grading.searching import find_missed_failure
 from grader.judging import score
 from grader.judging.judge import Outcome, judge
 from grader.oracle.client import Oracle
@@ -52,9 +53,15 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> 
         notes, location = explainer.notes(rejected), explainer.locate(rejected.spot)
         return result("failed", message=rejected.reason, location=location, notes=notes)
     public, generated = run([case.test for case in suite.public]), run(suite.generated)
+    is_searched = bool(exercise.search_space) and all(outcome.passed for outcome in public + generated)
+    if is_searched and oracle and (missed := find_missed_failure(exercise, runner, oracle)):
+        generated.append(missed)
     # Hidden inputs go last, and nothing that this worker says afterwards is ever shown.
     hidden = run([case.test for case in suite.hidden])
     runner.close()
+    if is_searched and not all(outcome.passed for outcome in hidden):  # the search may have spoilt the code's state
+        hidden = run([case.test for case in suite.hidden])
+        runner.close()
 
     visible = public + generated
     earns = not score.is_constant(visible)

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from grader.records.places import ShortText, Skipped, Spot
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
+from grader.search import cost
 
 MAX_FRAMES = 8
 # Unpacking an input of more bytes than this, or packing where an answer may have more values, is timed apart.
@@ -26,6 +27,33 @@ class Job(Message, frozen=True):
 
 class Calls(Message, frozen=True):
     inputs: list[bytes]
+
+
+class Explore(Message, frozen=True):
+    """Starts the aimed search. It is answered by any number of `Proposal`, each wanting a `Verdict`, and `Explored`."""
+
+    # A pickled SearchSpace. Pickles go only this way, from us to the worker.
+    space: bytes
+    # The suite's visible inputs.
+    inputs: list[bytes]
+    label: str
+    decimals: int
+
+
+class Proposal(Message, frozen=True):
+    """An input that the search has made, the suite's input that it was made from, and the student's answer to it."""
+
+    arguments: Annotated[bytes, Meta(max_length=cost.MAX_BYTES)]
+    origin: bytes
+    answer: bytes
+
+
+class Verdict(Message, frozen=True):
+    is_valid: bool
+
+
+class Explored(Message, frozen=True):
+    pass
 
 
 class ConfinementFailed(Message, frozen=True):
@@ -98,4 +126,6 @@ WorkerMessage = (
     | Returned
     | Raised
     | Oversized
+    | Proposal
+    | Explored
 )

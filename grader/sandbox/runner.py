@@ -1,6 +1,6 @@
 """Runs one submission on inputs, replacing each worker that is lost on the way."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from msgspec.structs import replace
@@ -24,6 +24,8 @@ MAX_NOTES = 50
 SET_UP_SECONDS = 30
 # Inputs are sent about so many bytes at a time, so that a worker never holds a whole large suite.
 BATCH_BYTES = 2**19
+# The search has a budget of calls. These stop only code that is far slower than its calls suggest, or that lies.
+SEARCH_SECONDS, MAX_PROPOSALS = 3, 300
 
 # How a call can end.
 CallEnding = Returned | Raised | Oversized | Stopped
@@ -194,6 +196,23 @@ class Runner:
         elif not isinstance(reply, Oversized | Stopped):
             return channel.broken()
         return reply
+
+    def explore(self, request: messages.Explore, vet: Callable[[messages.Proposal], bool | None]) -> None:
+        """Runs the aimed search, until it ends or `vet` gives None. Nothing in it counts against the student."""
+        if not self._has_worker():
+            return
+        channel = self._channel
+        assert channel
+        started, reply = channel.meter.seconds, None
+        channel.send(request)
+        for _ in range(MAX_PROPOSALS):
+            reply = channel.receive(max(SEARCH_SECONDS - (channel.meter.seconds - started), 0))
+            if not isinstance(reply, messages.Proposal) or (is_valid := vet(reply)) is None:
+                break
+            channel.send(messages.Verdict(is_valid))
+        self._spent -= channel.meter.seconds - started
+        if not isinstance(reply, messages.Explored):
+            self.close()
 
     def run_fresh(self, inputs: list[bytes]) -> CallEnding:
         """The last reply of a new worker."""

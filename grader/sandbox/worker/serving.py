@@ -20,6 +20,7 @@ from grader.sandbox import messages, signals
 from grader.sandbox.host import SHORTAGE_ERRORS
 from grader.sandbox.worker import rules
 from grader.sandbox.worker.capture import Capture
+from grader.sandbox.worker.exploring import explore
 from grader.sandbox.worker.loader import Loader
 from grader.sandbox.worker.lookup import find_functions, place_of
 from grader.source import parsing
@@ -29,7 +30,7 @@ from grader.values.arrays import unpack_arguments
 
 _encode = msgpack.Encoder().encode
 _decode_job = msgpack.Decoder(messages.Job).decode
-_decode_calls = msgpack.Decoder(messages.Calls).decode
+_decode_request = msgpack.Decoder(messages.Calls | messages.Explore).decode
 
 
 def prepare(scratch: str) -> Capture:
@@ -79,13 +80,24 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
     functions = find_functions(loader, way)
     if isinstance(functions, messages.Rejected):
         return send(functions)
-    function = way.entry(functions, helpers)
+    function = way.callable(functions, helpers)
     output.take()
     send(messages.Ready(place_of(program, job.instructions.functions[0])))
     calls = _Calls(function, loader, output, send)
-    while request := read_frame(requests):
-        for arguments in _decode_calls(request).inputs:
-            send(calls.make(arguments))
+
+    def propose(arguments: bytes, origin: bytes, answer: bytes) -> bool:
+        send(messages.Proposal(arguments, origin, answer))
+        return msgpack.decode(read_frame(requests), type=messages.Verdict).is_valid
+
+    while data := read_frame(requests):
+        request = _decode_request(data)
+        if isinstance(request, messages.Calls):
+            for arguments in request.inputs:
+                send(calls.make(arguments))
+        else:
+            explore(request, function, loader, propose)
+            output.take()
+            send(messages.Explored())
     return None
 
 
