@@ -1,5 +1,6 @@
 """`grade check`: is a problem sound, and how strong are its tests?"""
 
+import ast
 import os
 from collections.abc import Iterator
 from contextlib import closing
@@ -10,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from rich.text import Text
 
+from grader.authoring.variety import variety_of
 from grader.course.finding import find_specs
 from grader.course.loading import load
 from grader.errors import GradeError
@@ -30,7 +32,7 @@ from grader.spec.reader import Spec, read_spec
 from grader.suites.answers import IMPRECISE, UNSTABLE
 from grader.system.parallel import cores, parallel_map
 
-SURVIVORS_SHOWN = 12
+SHOWN = 12
 _SIGNS = {"prompt": Text("?", "bold yellow"), "tie": Text("!", "bold yellow")}
 
 
@@ -62,6 +64,7 @@ class ProblemCheck:
         if not self.problem.statement.strip():
             yield Finding("prompt", "there is no `statement` for students to read")
         yield self._inputs()
+        yield from self._variety()
         yield from self._audit()
         result = self._graded(self._as_submission(self.source), forbid=[])
         yield _verdict(
@@ -95,6 +98,16 @@ class ProblemCheck:
             return Finding("prompt", f"{text}. To test those too, give the reference a more accurate formula")
         return Finding("fine", text)
 
+    def _variety(self) -> Iterator[Finding]:
+        if self.suite.generated and self.problem.inputs:
+            variety = variety_of(self.problem, self.suite.generated)
+            yield Finding("fine", variety.description)
+            if variety.fault:
+                yield Finding("fault", variety.fault)
+        if example := self.exercise.failing_input:
+            advice = "No one is graded on such inputs. Mend the reference, or narrow `inputs`"
+            yield Finding("prompt", f"the reference raises on a valid input that a search found{example}\n{advice}")
+
     def _audit(self) -> Iterator[Finding]:
         # Another process with another hash seed, so that a dependence on the order of a set shows too.
         with closing(Oracle(self.spec.path, hash_seed=1)) as oracle:
@@ -105,6 +118,8 @@ class ProblemCheck:
             yield Finding("prompt", f"lines of {self.spec.reference.name} that never ran: {', '.join(map(str, lines))}")
         else:
             yield Finding("fine", "every line of the solution ran")
+        if ways := [f"line {line}: `{text}` is never {truth}" for line, text, truth in audited.not_taken]:
+            yield Finding("fine" if not lines else "prompt", "\n".join(["branches never taken:", *ways[:SHOWN]]))
         if audited.reload_error:
             yield Finding("prompt", f"its rounding error and ties are not looked for, since {audited.reload_error}")
         for tie in audited.ties:
@@ -168,14 +183,14 @@ class ProblemCheck:
 
     def _strength(self) -> Finding:
         functions = self.suite.instructions.functions
-        made = mutants(self.source, functions)
+        made = mutants(ast.parse(self.source), functions)
         survivors = [mutant for mutant in made if not self._is_caught(mutant.source.encode(), functions)]
         text = f"{len(made) - len(survivors)} of {len(made)} mutants of the reference are caught"
         if not made:
             return Finding("prompt", "the reference has nothing to mutate, so the tests' strength is unknown")
         if not survivors:
             return Finding("fine", text)
-        lines = [f"line {each.line}: `{each.before}` as `{each.after}`" for each in survivors[:SURVIVORS_SHOWN]]
+        lines = [f"line {each.line}: `{each.before}` as `{each.after}`" for each in survivors[:SHOWN]]
         if len(survivors) > len(lines):
             lines.append(f"and {len(survivors) - len(lines)} more")
         return Finding("prompt", "\n".join([f"{text}. Add a case for any of these that is really wrong:", *lines]))
