@@ -22,11 +22,12 @@ _FIXED = {
     "PYTHONUTF8": "1",
 }
 # Our package's parent is on the path for one import only: in an editable install it is the course folder.
-_BOOT = """import sys
+# Imports make little garbage, and collecting it meanwhile only slows the start.
+_BOOT = """import gc, sys; gc.disable()
 _, module, home, *libraries = sys.argv
 sys.path[:] = [home]; import grader; sys.path[:] = libraries; del sys.argv[1:]
 import site; site.setquit(); site.sethelper()
-__import__(module, fromlist=["main"]).main()"""
+main = __import__(module, fromlist=["main"]).main; gc.freeze(); gc.enable(); main()"""
 
 
 @cache
