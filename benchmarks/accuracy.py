@@ -1,6 +1,8 @@
 """Verdicts and feedback on the corpus. Each row is (what, figure)."""
 
+import itertools
 import json
+import statistics
 import subprocess
 import sys
 
@@ -53,6 +55,22 @@ def verdicts(lab):
         for process in busy:
             process.kill()
             process.wait()
+
+
+def other_problems(lab):
+    folders = sorted(path.parent for path in CORPUS.glob("wide/*/spec.yaml"))
+    for label, status in (("right", "passed"), ("wrong", "failed")):
+        by_seed = [[] for _ in range(10)]
+        for (seed, found), folder in itertools.product(enumerate(by_seed), folders):
+            lab.run(lab.grade(folder / "spec.yaml", folder / label, "--seed", seed, "--json", "r.json"), (0, 1))
+            found += json.loads((lab.home / "r.json").read_bytes())["results"]
+        yield (
+            f"{label} programs {status} on sixteen other problems, by seed",
+            ", ".join(share(found, status) for found in by_seed),
+        )
+    lab.forget()
+    seconds = [lab.seconds(lab.grade("show", folder / "spec.yaml")) for folder in folders]
+    yield "building their suites: median, longest", f"{statistics.median(seconds):.1f} s, {max(seconds):.1f} s"
 
 
 def feedback(lab):

@@ -12,7 +12,14 @@ import scale
 from lab import Lab
 
 RACES = [peers.one_right, peers.one_wrong, peers.first_run, peers.classes]
-FIGURES = [accuracy.verdicts, accuracy.feedback, scale.commands, scale.large_classes, scale.untuned]
+FIGURES = [
+    accuracy.verdicts,
+    accuracy.other_problems,
+    accuracy.feedback,
+    scale.commands,
+    scale.large_classes,
+    scale.untuned,
+]
 
 
 def main(wanted):

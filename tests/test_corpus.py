@@ -1,6 +1,7 @@
 """Right programs pass and wrong ones fail, with feedback. benchmarks/ runs thirty seeds."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,8 @@ from support import CORPUS, PROBLEMS, Workspace
 from grader.values import leaves
 
 NAMES = ("129", "128", "3")
+# Wrong on so few inputs that it depends on the seed whether a search finds one.
+SELDOM_CAUGHT = ("infinity_999", "needs_gain")
 
 
 @pytest.mark.parametrize("seed", [0, 15])
@@ -17,6 +20,16 @@ def test_right_programs_pass(here, problem, seed):
     run = here.grade(PROBLEMS / f"{problem}.yaml", CORPUS / problem / "right", "--seed", seed)
     assert [result["status"] for result in run.results] == ["passed"] * 16
     assert run.status == 0
+
+
+@pytest.mark.parametrize(
+    "folder", sorted(path.parent for path in CORPUS.glob("wide/*/spec.yaml")), ids=lambda path: path.name
+)
+def test_sixteen_other_problems(here, folder):
+    results = here.grade(folder / "spec.yaml", folder / "right", folder / "wrong").results
+    passed = {Path(result["submission"]) for result in results if result["status"] == "passed"}
+    assert len(results) == 12
+    assert {path for path in passed if path.stem not in SELDOM_CAUGHT} == set(folder.glob("right/*.py"))
 
 
 def test_borderline_programs_follow_the_stated_rule(here):
