@@ -18,6 +18,7 @@ _SIZE_STEPS = {
     Profile.TINY: (0, 0, 0, 1, 1, 1, 1, 1, 2),
     Profile.SMALL: (0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7),
     Profile.MEDIUM: tuple(range(4, 20)),
+    Profile.ORDINARY: tuple(range(3, 11)),
     Profile.EXTREME: (0, 0, 1, 1, 2, 4, 8, 11),
     Profile.REPEATED: (1, 2),
     Profile.MANY_STEPS: (1, 2),
@@ -56,7 +57,7 @@ class Drawing:
     def for_items(self, key: Hashable = "item") -> "Drawing":
         """For the items of a container, which stay small however long it is."""
         inner = self.at(key)
-        inner.profile = Profile.TINY if self.profile is Profile.TINY else Profile.SMALL
+        inner.profile = self.profile if self.profile in (Profile.TINY, Profile.ORDINARY) else Profile.SMALL
         return inner
 
     def one_of(self, options: Sequence[T]) -> T:

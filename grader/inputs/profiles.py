@@ -10,6 +10,7 @@ class Profile(Enum):
     TINY = auto()  # small enough to work by hand
     SMALL = auto()
     MEDIUM = auto()
+    ORDINARY = auto()  # nothing special in its sizes or numbers, which is where a wrong formula shows most
     LONG = auto()  # one size is large
     LARGEST = auto()  # every size is at its max
     EXTREME = auto()  # each array is all very large or all very small, and of one sign
@@ -52,6 +53,7 @@ ARRAY_STYLES: dict[Profile, tuple[ArrayStyle, ...]] = {
     Profile.TINY: _USUAL,
     Profile.SMALL: _USUAL,
     Profile.MEDIUM: _USUAL,
+    Profile.ORDINARY: (ArrayStyle(scale=math.inf, pattern="plain"), ArrayStyle(scale=10, pattern="plain")),
     Profile.LONG: (*[ArrayStyle()] * 2, ArrayStyle(scale=10, pattern="plain"), ArrayStyle(scale=1, pattern="outlier")),
     Profile.LARGEST: (_MODERATE,),
     Profile.EXTREME: (

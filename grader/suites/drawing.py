@@ -23,7 +23,7 @@ TRIES, USUAL_TRIES = 12, 3
 # How many of each profile a suite of 200 has. These take time, so they grow far more slowly than the suite.
 _COSTLY = {Profile.LARGEST: 1, Profile.MOST_STEPS: 3, Profile.MANY_STEPS: 4, Profile.LONG: 13, Profile.REPEATED: 2}
 # The rest are made in these proportions.
-_USUAL = [Profile.TINY, Profile.SMALL, Profile.EXTREME, Profile.SMALL, Profile.TINY] * 4 + [Profile.MEDIUM]
+_USUAL = [Profile.TINY, Profile.SMALL, Profile.EXTREME, Profile.ORDINARY, Profile.SMALL] * 4 + [Profile.MEDIUM]
 
 
 class _Order(Struct, frozen=True):

@@ -8,7 +8,12 @@ from grader.inputs.types.integer import Integer
 
 _FEW = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4)
 _SEVERAL = (0, 1, 2, 2, 3, 3, 4, 5, 5, 6, 7, 8, 10, 11, 14, 21)
-_STEPS = {Profile.REPEATED: (2, 3, 4, 5), Profile.SMALL: _SEVERAL, Profile.EXTREME: _SEVERAL}
+_STEPS = {
+    Profile.REPEATED: (2, 3, 4, 5),
+    Profile.SMALL: _SEVERAL,
+    Profile.ORDINARY: _SEVERAL,
+    Profile.EXTREME: _SEVERAL,
+}
 _SHARES_OF_MOST = (1, 0.36, 0.34)
 
 

@@ -33,7 +33,7 @@ class Integer(Bounded, frozen=True, tag="int"):
         thresholds = drawing.clues.thresholds_within(low, high)
         kinds = _KINDS_UP_TO_A_SIZE if isinstance(self.max, str) else _KINDS
         kind = drawing.in_turn("kind", kinds + ["threshold"] * min(2 * len(thresholds), len(_KINDS) // 2))
-        value = _of_kind(kind, drawing, low, high)
+        value = _of_kind("uniform" if drawing.profile is Profile.ORDINARY else kind, drawing, low, high)
         if not low <= value <= high:
             value = drawing.integer(low, high)
         drawing.numbers.append(value)

@@ -15,6 +15,7 @@ _KINDS = ["min", "max", "zero", "zero", "one", "whole", "tiny", "echo", "full", 
 _KINDS += ["short", "any size"] * 4
 _KINDS_BY_PROFILE = {
     Profile.EXTREME: ["max", "max", "max", "minute", "minute", "short", "zero"],
+    Profile.ORDINARY: ["short", "any size"],
     **{profile: ["short", "any size", "max"] for profile in SCARCE},
 }
 # At a threshold, a hair to either side, and far enough to round the other way.
