@@ -117,7 +117,8 @@ class AimedSearch:
         except TooLong:
             return recording, None, False
         finally:
-            self._budget -= cost_of(recording.steps, packed, self.library_cost)
+            # A step is cheaper here than in a reference, whose probes also measure.
+            self._budget -= cost_of(recording.steps // 3, packed, self.library_cost)
         return recording, answer, raised
 
     def _try(self, candidate: Candidate, origin: bytes, *, is_new: bool) -> Recording | None:
