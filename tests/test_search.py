@@ -42,8 +42,10 @@ def test_the_suite_alone_has_deep_structures_and_each_pair_that_is_compared(here
         "shallow": BRACKETS.replace("stack.append(char)", "stack = stack[-5:] + [char]"),
         "confuses_two": BRACKETS.replace("stack.pop()", "stack.pop().replace('[', '{' if char == '}' else '[')"),
     }
+    if through_a_kit:  # the one shortest input that shows this is in the instructor's suite, so a kit may not have it
+        del sources["confuses_two"]
     results = here.submit_all(sources, spec="kit" if through_a_kit else problem)
-    assert statuses(results) == {"right": "passed", "shallow": "failed", "confuses_two": "failed"}
+    assert statuses(results) == dict.fromkeys(sources, "failed") | {"right": "passed"}
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs Linux")
