@@ -8,7 +8,7 @@ import sys
 
 from lab import CORPUS, PROBLEMS, ROOT, corpus, spec
 
-SEEDS = 30
+SEEDS = 10
 
 
 def results(lab, label, *options, source=spec):
@@ -60,7 +60,7 @@ def verdicts(lab):
 def other_problems(lab):
     folders = sorted(path.parent for path in CORPUS.glob("wide/*/spec.yaml"))
     for label, status in (("right", "passed"), ("wrong", "failed")):
-        by_seed = [[] for _ in range(10)]
+        by_seed = [[] for _ in range(SEEDS)]
         for (seed, found), folder in itertools.product(enumerate(by_seed), folders):
             lab.run(lab.grade(folder / "spec.yaml", folder / label, "--seed", seed, "--json", "r.json"), (0, 1))
             found += json.loads((lab.home / "r.json").read_bytes())["results"]

@@ -1,4 +1,4 @@
-"""Right programs pass and wrong ones fail, with feedback. benchmarks/ runs thirty seeds."""
+"""Right programs pass and wrong ones fail, with feedback. benchmarks/ runs ten seeds."""
 
 import math
 from pathlib import Path
