@@ -132,6 +132,10 @@ class Workspace:
         return self.write(f"course/{name}.yaml", spec)
 
 
+def statuses(results):
+    return {name: result["status"] for name, result in results.items()}
+
+
 def failed_cases(result):
     return {case["name"]: case["reason"] for case in result["cases"] if case["passed"] < case["total"]}
 

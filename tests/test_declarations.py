@@ -1,12 +1,8 @@
 """The keys that save an instructor from writing Python: defaults, derived sizes, `seeded` and `relative`."""
 
-from support import ROOT
+from support import ROOT, statuses
 
 MIXTURE = ROOT / "examples/mixture.yaml"
-
-
-def statuses(results):
-    return {name: result["status"] for name, result in results.items()}
 
 
 def test_defaults_alternatives_derived_sizes_and_structures_are_all_tested(here):

@@ -3,14 +3,11 @@
 import os
 
 import pytest
+from support import statuses
 
 
 def spec(inputs, args, more=""):
     return f"reference: f.py\nfunction: f\ninputs: {{{inputs}}}\ncases: [{{name: a, args: {{{args}}}}}]\n{more}"
-
-
-def statuses(results):
-    return {name: result["status"] for name, result in results.items()}
 
 
 BRACKETS = """
