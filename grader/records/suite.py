@@ -41,6 +41,11 @@ class Instructions(Struct, frozen=True):
     # How many values an answer may hold: a power of ten, so that it says little about any answer.
     max_values: int = field(name="room")
     seeded: bool = False
+    # Libraries that must be installed, as pip spells them.
+    requires: list[str] = []
+    # The course's files for the working folder, by name; and the name of the one that runs before a solution.
+    files: dict[str, bytes] = {}
+    given: str | None = None
 
 
 class Test(Struct, frozen=True, array_like=True):
