@@ -46,6 +46,8 @@ class Instructions(Struct, frozen=True):
     # The course's files for the working folder, by name; and the name of the one that runs before a solution.
     files: dict[str, bytes] = {}
     given: str | None = None
+    # The top-level modules that it takes to hand over the inputs, such as pandas for a table.
+    libraries: list[str] = []
 
 
 class Test(Struct, frozen=True, array_like=True):

@@ -1,6 +1,6 @@
 """What a spec may say. These definitions validate specs and make the JSON Schema."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field, json
 
@@ -60,6 +60,9 @@ class Problem(Section, frozen=True, kw_only=True):
     starter: str = ""
     reference: str
     function: Name | Annotated[list[Name], Meta(min_length=1)]
+    requires: list[str] = []
+    files: list[str] = []
+    given: str | None = None
     dimensions: dict[Name, Dimension | str] = {}
     inputs: dict[Name, Input]
     outputs: list[Name] = []
@@ -68,6 +71,7 @@ class Problem(Section, frozen=True, kw_only=True):
     generated: Generated = Generated()
     decimals: Annotated[int, Meta(ge=0, le=10)] = 6
     relative: Annotated[float, Meta(ge=0, le=0.5)] = 0
+    order: Literal["any", "exact"] | None = None
     seeded: bool = False
     search: bool = True
     limits: StatedLimits = StatedLimits()
