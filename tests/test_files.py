@@ -46,8 +46,8 @@ def test_whatever_python_would_run_is_graded(here):
         ("a.py", RIGHT.encode("utf-16-le"), "zero bytes"),
         ("a.py", b"%PDF-1.7\n\xe2\xe3", "a PDF"),
         ("a.py", (RIGHT + "name = 'café'").encode("cp1252"), "line 3: Python cannot read this file's encoding"),
-        ("a.ipynb", notebook(RIGHT)[:-20], "not a whole version 4 notebook"),
-        ("a.ipynb", '{"cells": [], "metadata": ' + "[" * 100_000, "not a whole version 4 notebook"),
+        ("a.ipynb", notebook(RIGHT)[:-20], "not a whole notebook"),
+        ("a.ipynb", '{"cells": [], "metadata": ' + "[" * 100_000, "not a whole notebook"),
     ],
     ids=range(6),
 )

@@ -15,6 +15,8 @@ class Submission(Struct, frozen=True):
     is_folder: bool = False
     # Where it was read from, which its own code must not be able to reach: classmates are there too.
     origins: list[str] = []
+    # Those of a notebook's Markdown and raw cells that could hold code, by name.
+    text_cells: dict[str, str] = {}
 
     @property
     def code_size(self) -> int:
@@ -24,11 +26,14 @@ class Submission(Struct, frozen=True):
         """Of a lone script, the SHA-256 of the file."""
         if self.cells is None and len(self.files) == 1:
             return hashlib.sha256(self.files[self.main]).hexdigest()
-        return hashlib.sha256(msgspec.msgpack.encode((self.cells, sorted(self.files.items())))).hexdigest()
+        parts: list[object] = [self.cells, sorted(self.files.items())]
+        if self.text_cells:
+            parts.append(self.text_cells)
+        return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
 
     def line(self, name: str, number: int) -> tuple[str, str] | None:
         """The file's true name and the line's text, if a worker's name for a file is one of the student's."""
-        cells = self.cells or {}
+        cells = (self.cells or {}) | self.text_cells
         for known in (*cells, *self.files):
             if name.replace("\\", "/") == known or name == known.encode("ascii", "backslashreplace").decode():
                 text = cells[known] if known in cells else self.files[known].decode("utf-8-sig", "replace")

@@ -3,9 +3,9 @@
 import re
 
 import msgspec
-from msgspec import Struct
 
-from grader.values import clean
+from grader.source.notebooks import ipynb
+from grader.source.notebooks.ipynb import Notebook
 
 MAX_CODE_BYTES = 1_000_000
 # Stored outputs make a notebook far larger than its code.
@@ -26,15 +26,6 @@ class Unreadable(Exception):
     """The student's file holds no code that could be run. The message says why."""
 
 
-class _Cell(Struct):
-    cell_type: str
-    source: str | list[str] = ""
-
-
-class _Notebook(Struct):
-    cells: list[_Cell]
-
-
 def is_lfs_pointer(data: bytes) -> bool:
     """Whether Git LFS left this in the place of a file that it did not fetch."""
     return data.startswith(b"version https://git-lfs.")
@@ -50,25 +41,27 @@ def looks_like_code(data: bytes) -> bool:
 
 def read_code(name: str, data: bytes) -> dict[str, str] | None:
     """A notebook's code cells, or None for a script. Raises Unreadable if it is neither."""
+    notebook = read_notebook(name, data)
+    return notebook.code if notebook else None
+
+
+def read_notebook(name: str, data: bytes) -> Notebook | None:
+    """None for a script. Raises Unreadable if the file is neither."""
     data = data.removeprefix(b"\xef\xbb\xbf")
     for start, kind in _NOT_PYTHON.items():
         if data.startswith(start):
             raise Unreadable(f"{name} is {kind}")
     if b"\0" in data:
         raise Unreadable(f"{name} holds zero bytes, as UTF-16 or a binary file does; save it as UTF-8 text")
-    cells, size = None, len(data)
+    notebook, size = None, len(data)
     # People rename notebooks to .py, and scripts to .ipynb; what is inside decides.
     is_json = data.lstrip().startswith(b"{")
     if is_json + name.lower().endswith(".ipynb") + (b'"cell_type"' in data) >= 2:
-        import json  # which, unlike msgspec, reads the NaN that plots leave in a notebook's outputs
-
         try:
-            notebook = msgspec.convert(json.loads(data), _Notebook)
+            notebook = ipynb.decode(data)
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-            raise Unreadable(f"{name} is not a whole version 4 notebook ({error}); save it again") from None
-        sources = ((number, "".join(c.source)) for number, c in enumerate(notebook.cells, 1) if c.cell_type == "code")
-        cells = {f"cell {number}": re.sub(r"\r\n?", "\n", clean(source)) for number, source in sources}
-        size = sum(map(len, cells.values()))
+            raise Unreadable(f"{name} is not a whole notebook ({error}); save it again") from None
+        size = sum(map(len, notebook.code.values()))
     if size > MAX_CODE_BYTES:
         raise Unreadable(f"{name} has more than {MAX_CODE_BYTES:,} bytes of code, which is the limit")
-    return cells
+    return notebook

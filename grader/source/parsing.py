@@ -35,11 +35,17 @@ class Program(Struct):
     sources: dict[str, str]
     # The modules that `%%writefile` cells make.
     written: dict[str, bytes] = {}
+    # Whether it is a notebook or the export of one.
+    is_ipython: bool = False
+    # The text cells that could hold code, each with the place where its text begins.
+    prose: list[tuple[Spot, str]] = []
 
 
 def parse(submission: Submission) -> Program:
     """Its main file. Raises Unparsable for a script that Python would refuse."""
-    return parse_file(submission.main, submission.files[submission.main], submission.cells, repairs=MAX_REPAIRS)
+    program = parse_file(submission.main, submission.files[submission.main], submission.cells, repairs=MAX_REPAIRS)
+    program.prose += [((name, 1), text) for name, text in submission.text_cells.items()]
+    return program
 
 
 def parse_file(main: str, data: bytes, cells: dict[str, str] | None, *, repairs: int) -> Program:
@@ -48,7 +54,7 @@ def parse_file(main: str, data: bytes, cells: dict[str, str] | None, *, repairs:
         program = Program([], [], {main: _decoded(main, data)})
         _add_script(program, main, repairs)
         return program
-    program = Program([], [], cells)
+    program = Program([], [], cells, is_ipython=True)
     for name, source in cells.items():
         lines = source.split("\n")
         first = next((index for index, line in enumerate(lines) if line.strip()), 0)
@@ -78,7 +84,7 @@ def _decoded(name: str, data: bytes) -> str:
 def _add_script(program: Program, name: str, repairs: int) -> None:
     source = program.sources[name]
     lines = _uncommented(source.split("\n")) if _COLAB_COMMENT in source else source.split("\n")
-    from_colab = _COLAB_HEADER in source or _COLAB_COMMENT in source
+    program.is_ipython = from_colab = _COLAB_HEADER in source or _COLAB_COMMENT in source
     for _ in range(repairs):
         try:
             program.statements += [(name, statement) for statement in _parsed(name, lines, repairs, ipython=from_colab)]

@@ -14,6 +14,7 @@ from types import ModuleType
 
 from grader.records.places import Skipped, Spot
 from grader.sandbox.messages import Job, Step, WorkerMessage
+from grader.sandbox.worker import shell
 from grader.sandbox.worker.exceptions import ExceptionReader
 from grader.sandbox.worker.importing import OwnImports
 from grader.source import definitions
@@ -48,6 +49,7 @@ class Loader:
     def run(self) -> None:
         """Runs the main file in the student's folder."""
         submission = self.submission
+        shell.install(self.module, self.program)
         if -1 not in self.job.skip:
             self._import_libraries()
         self.module.__file__ = self.home + submission.main
@@ -66,18 +68,17 @@ class Loader:
     def _run_statements(self) -> None:
         for skipped in self.program.skipped:
             self.send(skipped)
-        flags = 0
+        flags = shell.compiler_flags(self.program)
         for index, (name, statement) in enumerate(self._statements()):
             if _postpones_annotations(statement):
-                flags = __future__.annotations.compiler_flag
+                flags |= __future__.annotations.compiler_flag
             spot = (name, statement.lineno)
             if index in self.job.skip:
                 self._lose(statement, spot, "it did not finish")
                 continue
             self.send(Step(index, spot))
             try:
-                code = compile(ast.Module([statement], []), name, "exec", flags=flags, dont_inherit=True)
-                exec(code, vars(self.module))
+                shell.run_statement(statement, name, vars(self.module), flags)
             except BaseException as error:
                 if isinstance(error, SyntaxError) and error.filename == name:
                     spot = (name, error.lineno or statement.lineno)

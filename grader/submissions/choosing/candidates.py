@@ -18,7 +18,7 @@ _PARSING = Lock()
 def candidates(work: Work, suite: Suite, others: list[Suite]) -> list[str]:
     """One file, none, or several that nothing chooses between. `others` are the run's other problems."""
     word = re.compile(rf"\b{suite.instructions.functions[0]}\b")
-    names = [name for name, code in work.code.items() if word.search(code.text)]
+    names = [name for name, code in work.code.items() if word.search(code.text) or word.search(code.prose)]
     if len(names) > MAX_SEARCHED_FILES:
         return names
     with _PARSING:

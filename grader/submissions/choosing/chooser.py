@@ -118,7 +118,7 @@ class Chooser:
             note = f"{', '.join(missing[:5])} was left out, as unreadable files and data past {limits} are"
             is_needed = any(name.rpartition("/")[2] in text for name in missing)
             (reasons if is_needed else notes).append(note)
-        submission = Submission(main, code.cells, files, work.is_folder, [work.files[main].origin])
+        submission = Submission(main, code.cells, files, work.is_folder, [work.files[main].origin], code.text_cells)
         caveat = self._caveat(work, main, suite) if self.entry.among_files else ""
         return Chosen(self.entry.where(main), submission, reasons + notes, "; ".join(reasons), caveat)
 

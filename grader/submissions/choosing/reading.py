@@ -69,7 +69,8 @@ class Reading:
         if Holding.BORROWED in found:
             return Holding.BORROWED
         mentioned = re.search(rf"^[ \t#]*(def|class)\s+{function}\b|^from\s.*\b{function}\b", self.code.text, re.M)
-        return Holding.TRACE if mentioned or Holding.TRACE in found else Holding.NOTHING
+        is_in_prose = re.search(rf"\b(def|class)\s+{function}\s*[(:]", self.code.prose)
+        return Holding.TRACE if mentioned or is_in_prose or Holding.TRACE in found else Holding.NOTHING
 
     def essence(self, functions: list[str]) -> tuple[str, ...]:
         """Equal for two files that hold the same solution."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.errors import GradeError
 from grader.records.suite import Suite
-from grader.source.code_files import MAX_NOTEBOOK_BYTES, Unreadable, is_lfs_pointer, looks_like_code, read_code
+from grader.source.code_files import MAX_NOTEBOOK_BYTES, Unreadable, is_lfs_pointer, looks_like_code, read_notebook
 from grader.submissions.entry import Entry
 from grader.submissions.listing import File, Listing, archive_stem, is_archive, is_code, list_archive
 
@@ -38,6 +38,12 @@ class Code(Struct, frozen=True):
     text: str = ""
     # Why the student's file holds nothing that could be run.
     fault: str = ""
+    text_cells: dict[str, str] = {}
+
+    @property
+    def prose(self) -> str:
+        """The text cells that could hold code."""
+        return "\n".join(self.text_cells.values())
 
 
 def is_named_for(suite: Suite, name: str) -> bool:
@@ -138,7 +144,7 @@ class Work:
             return
         try:
             data = file.read()
-            cells = read_code(name, data)
+            notebook = read_notebook(name, data)
         except OSError as error:
             self.unopened[name] = f"cannot be read: {error.strerror}"
         except Unreadable as error:
@@ -146,7 +152,7 @@ class Work:
         else:
             if is_lfs_pointer(data):
                 self.unopened[name] = "is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`"
-            elif cells is None:
+            elif notebook is None:
                 self.code[name] = Code(data, None, data.decode("utf-8-sig", "replace").replace("\r", "\n"))
             else:
-                self.code[name] = Code(b"", cells, "\n".join(cells.values()))
+                self.code[name] = Code(b"", notebook.code, "\n".join(notebook.code.values()), text_cells=notebook.text)

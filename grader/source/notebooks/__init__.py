@@ -1,0 +1,1 @@
+"""What a cell means in IPython, and the files that hold cells."""
