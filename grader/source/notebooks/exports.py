@@ -1,0 +1,55 @@
+"""Scripts in which a comment marks each cell: Jupyter's export, and the `# %%` files of VS Code and jupytext."""
+
+import re
+from contextlib import suppress
+from itertools import pairwise
+
+from grader.source.notebooks.cells import CellReader
+from grader.source.notebooks.scanning import Scanner
+from grader.source.program import Unparsable, parse_python
+
+_MARKER = r"# ?(?:In ?\[[\d *]*\]:|%%(?: .*)?|<codecell>)\s*$"
+_COMMENTED_MAGIC = r"(\s*)# ((?:\w[\w, ]*= *)?(?:%%?[a-z]|!\w).*)"
+
+
+def cell_starts(source: str) -> list[int]:
+    """The index of each line that marks a cell."""
+    if not any(sign in source for sign in ("In[", "In [", "%%", "<codecell>")):
+        return []
+    lines = source.split("\n")
+    starts = [index for index, line in enumerate(lines) if line.startswith("#") and re.match(_MARKER, line)]
+    if starts:
+        with suppress(Unparsable):
+            # A comment in the middle of a function or string divides nothing.
+            inside = {
+                index for each in parse_python(lines, ("", 1)) for index in range(each.lineno, each.end_lineno or 0)
+            }
+            return [index for index in starts if index not in inside]
+    return starts
+
+
+def has_magic_calls(source: str) -> bool:
+    """Whether it is an export that was made without markers."""
+    return "\nget_ipython()." in f"\n{source}"
+
+
+def read(reader: CellReader, name: str, source: str, starts: list[int]) -> None:
+    lines = source.split("\n")
+    is_jupytext = any(line.lstrip("# ").startswith("jupytext:") for line in lines[: starts[0]])
+    for start, end in pairwise([0, *starts, len(lines)]):
+        cell = lines[start:end]
+        if is_jupytext and cell and not re.search(r"\[(markdown|md|raw)\]|language=", cell[0]):
+            cell = _with_magics(cell)
+        reader.add_or_skip(cell, (name, start + 1))
+
+
+def _with_magics(cell: list[str]) -> list[str]:
+    """jupytext comments out magics, and puts a second # before a comment that looks like one."""
+    scanner, result = Scanner(), []
+    for line in cell:
+        if not scanner.is_open and (magic := re.match(_COMMENTED_MAGIC, line)):
+            result.append(magic[1] + magic[2])
+        else:
+            scanner.feed(line)
+            result.append(line)
+    return result
