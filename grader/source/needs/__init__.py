@@ -1,0 +1,1 @@
+"""Which top-level statements of a submission its function needs, and whether that is certain."""

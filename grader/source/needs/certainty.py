@@ -1,0 +1,110 @@
+"""Whether leaving out the other steps surely changes nothing. If not, a failure is tried again with all of them."""
+
+import ast
+
+from grader.source.needs.selection import DEFINE_ANYTHING, Selection
+from grader.source.needs.steps import IMPORTS, Step
+from grader.source.needs.usage import Usage
+
+# With these, code reaches the module's names or a library's without spelling them.
+_INDIRECT = {
+    *DEFINE_ANYTHING,
+    "eval",
+    "__subclasses__",
+    "setattr",
+    "vars",
+    "locals",
+    "modules",
+    "__dict__",
+    "__builtins__",
+    "__main__",
+}
+# How the names begin by which a function can see what other steps have left behind.
+_LOOKS_OUTSIDE = (
+    "open",
+    "read",
+    "load",
+    "genfromtxt",
+    "fromfile",
+    "exists",
+    "isfile",
+    "is_file",
+    "listdir",
+    "glob",
+    "connect",
+    "__import__",
+)
+_KEEP_NO_STATE = {"staticmethod", "classmethod", "property", "dataclass", "no_grad"}
+_CONSTANT_PARTS = (
+    ast.Constant,
+    ast.Name,
+    ast.Attribute,
+    ast.Tuple,
+    ast.BinOp,
+    ast.UnaryOp,
+    ast.operator,
+    ast.unaryop,
+    ast.expr_context,
+)
+
+
+def is_inert(statement: ast.stmt) -> bool:
+    """Whether it only gives a name to a library, a function or a value that cannot change."""
+    match statement:
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            defaults = [*statement.args.defaults, *filter(None, statement.args.kw_defaults)]
+            return _keep_no_state(statement.decorator_list) and all(map(_is_constant, defaults))
+        case ast.ClassDef():
+            return (
+                _keep_no_state(statement.decorator_list)
+                and not statement.keywords
+                and all(map(is_inert, statement.body))
+            )
+        case ast.Assign(targets=targets, value=value):
+            return all(isinstance(each, ast.Name | ast.Tuple) for each in targets) and _is_constant(value)
+        case ast.AnnAssign(target=ast.Name(), value=annotated):
+            return annotated is None or _is_constant(annotated)
+        case ast.Expr(value=ast.Constant()) | ast.Pass():
+            return True
+    return isinstance(statement, IMPORTS)
+
+
+def is_idle(statement: ast.stmt) -> bool:
+    """Whether it does nothing for code that does not name it. A base class may keep a list of its subclasses."""
+    return is_inert(statement) and not getattr(statement, "bases", None)
+
+
+def _is_constant(value: ast.expr) -> bool:
+    if isinstance(value, ast.Lambda):
+        return all(map(_is_constant, value.args.defaults))
+    return all(isinstance(node, _CONSTANT_PARTS) for node in ast.walk(value))
+
+
+def _keep_no_state(decorators: list[ast.expr]) -> bool:
+    functions = (getattr(each, "func", each) for each in decorators)
+    return all((getattr(each, "id", None) or getattr(each, "attr", "")) in _KEEP_NO_STATE for each in functions)
+
+
+def is_self_contained(selection: Selection) -> bool:
+    """Whether the chosen steps hold nothing that another step could change, and look at nothing that it could."""
+    steps = [selection.steps[place] for place in selection.chosen]
+    bodies = [step.usage.later for step in steps if step.usage.later]
+    return (
+        all(is_inert(step.statement) for step in steps)
+        and not any(body.binds or selection.changed_by(body) for body in bodies)
+        and not any(word.startswith(_LOOKS_OUTSIDE) for body in bodies for word in _words(body))
+    )
+
+
+def may_interfere(selection: Selection, left_out: list[Step]) -> bool:
+    """Whether those steps may change a setting, or a name that they do not spell."""
+    packages = selection.packages()
+    bodies = [step.usage.later for step in selection.steps if step.usage.later]
+    return any(
+        selection.settings.changed_by(usage) & packages or not _INDIRECT.isdisjoint(_words(usage))
+        for usage in [*bodies, *(step.usage for step in left_out)]
+    )
+
+
+def _words(usage: Usage) -> set[str]:
+    return usage.reads | usage.attributes | {part for path in usage.imports for part in path.split(".")}
