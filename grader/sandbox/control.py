@@ -17,6 +17,7 @@ class Spawn(Control, frozen=True):
     memory_mb: int
     # Whether to trace its system calls, which is slow, to learn whether the computer refuses it anything.
     traced: bool
+    libraries: tuple[str, ...] = ()
 
 
 class Stop(Control, frozen=True):
@@ -26,6 +27,8 @@ class Stop(Control, frozen=True):
 class Spawned(Control, frozen=True):
     pid: int
     scratch: bytes
+    # What the preloaded libraries hold, which is not the student's memory.
+    libraries_mb: int
 
 
 class Trace(Struct, frozen=True):

@@ -69,6 +69,8 @@ class Host:
 
     # Whether its workers are kept from files, processes and the network.
     confined: ClassVar[bool]
+    # Whether it imports a request's libraries once for all its workers. They then stay loaded.
+    preloads: ClassVar[bool] = False
 
     def warm_up(self) -> None:
         """Starts whatever is slow to start, without waiting for it."""

@@ -14,9 +14,10 @@ from typing import NoReturn
 
 from msgspec import msgpack
 
-from grader.sandbox.confinement.confine import Confinement
+from grader.sandbox.confinement.confine import Confinement, resident_bytes
 from grader.sandbox.control import Ended, Failed, Spawn, Spawned, decode_spawn, encode
 from grader.sandbox.host import SHORTAGE_ERRORS
+from grader.sandbox.libraries import Libraries, preloadable
 from grader.sandbox.messages import ConfinementFailed
 from grader.sandbox.worker import serving
 from grader.system import folders
@@ -52,6 +53,8 @@ class ForkServer:
         self.control, self.scratch = control, os.path.join(home, "work")
         self.confinement = Confinement(home, self.scratch)
         self.output = serving.prepare(self.scratch)
+        self.libraries: Libraries = ()
+        self.libraries_mb = 0
         gc.freeze()  # or the collector would touch, and so copy, every page in every worker
 
     def serve(self) -> None:
@@ -60,9 +63,26 @@ class ForkServer:
             if not request:
                 return
             os.mkdir(self.scratch, 0o700)
-            ended = self._run_worker(decode_spawn(request), channels[0])
+            spawn = decode_spawn(request)
+            if spawn.libraries != self.libraries:
+                self._preload(spawn.libraries)
+            ended = self._run_worker(spawn, channels[0])
             folders.remove(self.scratch)
             self.control.send(encode(ended))
+
+    def _preload(self, libraries: Libraries) -> None:
+        """One that cannot be imported is left for the worker, whose student is then told why."""
+        before = resident_bytes(os.getpid())
+        gc.disable()
+        for name in preloadable(libraries):
+            with suppress(Exception):
+                __import__(name)
+        gc.freeze()
+        gc.enable()
+        folders.remove(self.scratch)  # a library may have left its cache there
+        os.mkdir(self.scratch, 0o700)
+        self.libraries = libraries
+        self.libraries_mb += (resident_bytes(os.getpid()) - before) >> 20
 
     def _run_worker(self, request: Spawn, channel: int) -> Ended:
         """Forks a worker, and ends it when the grader says `Stop` or goes."""
@@ -72,7 +92,7 @@ class ForkServer:
             # Landlock's rule for this file holds only while the kernel remembers the file.
             with suppress(OSError):
                 maps = os.open(f"/proc/{pid}/maps", os.O_PATH)
-            self.control.send(encode(Spawned(pid, os.fsencode(self.scratch))))
+            self.control.send(encode(Spawned(pid, os.fsencode(self.scratch), self.libraries_mb)))
             if is_traced:
                 from grader.sandbox.confinement.tracer import Tracer
 

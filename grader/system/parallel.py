@@ -68,15 +68,19 @@ class Lender(Generic[C]):
     @contextmanager
     def lend(self, make: Callable[[], C], key: Hashable = None) -> Iterator[C]:
         """An idle one with that key, or else a new one."""
-        with self._lock:
-            found = next((each for each in reversed(self._idle) if each[0] == key), None)
-            if found:
-                self._idle.remove(found)
-        thing = found[1] if found else make()
+        thing = self.take(key) or make()
         try:
             yield thing
         finally:
             self.keep(thing, key)
+
+    def take(self, key: Hashable) -> C | None:
+        """An idle one with that key, which is then the caller's own."""
+        with self._lock:
+            found = next((each for each in reversed(self._idle) if each[0] == key), None)
+            if found:
+                self._idle.remove(found)
+        return found[1] if found else None
 
     def keep(self, thing: C, key: Hashable = None) -> None:
         with self._lock:

@@ -20,8 +20,16 @@ _NO_NEW_PRIVILEGES, _DEATH_SIGNAL, _CAPABILITIES_V3 = 38, 1, 0x20080522
 
 def data_bytes(pid: int) -> int:
     """The memory of a process that counts towards its limit."""
-    with open(f"/proc/{pid}/statm") as usage:
-        return int(usage.read().split()[5]) * resource.getpagesize()
+    return _memory_bytes(pid, field=5)
+
+
+def resident_bytes(pid: int) -> int:
+    return _memory_bytes(pid, field=1)
+
+
+def _memory_bytes(pid: int, *, field: int) -> int:
+    with open(f"/proc/{pid}/statm", "rb") as usage:
+        return int(usage.read().split()[field]) * resource.getpagesize()
 
 
 def _within_inherited(kind: int, wanted: int) -> int:
@@ -48,14 +56,13 @@ class Confinement:
         os.mkdir(self.empty)
         threads.prepare()
         os.utime = _utime
-        self.own_data = data_bytes(self.server)
         libc.call("prctl", _NO_NEW_PRIVILEGES, 1, 0, 0, 0)
 
     @contextmanager
     def planned(self, files: list[str], others: list[str], memory_mb: int) -> Iterator[None]:
         """For the worker that is forked inside. It can read neither list of paths; the files are probed too."""
         self.files, self.readable = files, filesystem.readable(files + others)
-        self.memory_bytes = self.own_data + memory_mb * 2**20
+        self.memory_bytes = data_bytes(self.server) + memory_mb * 2**20
         # Soft and hard. A worker raises its soft limit on memory by each thread's stack.
         wanted = {
             resource.RLIMIT_DATA: (self.memory_bytes, self.memory_bytes + threads.ALL_STACKS_BYTES),

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class ForkingHost(Host):
-    confined = True
+    confined = preloads = True
     _server: "_Server | None" = None
 
     def warm_up(self) -> None:
@@ -122,7 +122,7 @@ class _ForkedWorker(Worker):
         from grader.sandbox.meter import Meter
 
         self.host, self.channel, self.pid, self.scratch = host, channel, spawned.pid, os.fsdecode(spawned.scratch)
-        self.meter = Meter(self.pid, self.scratch, memory_mb)
+        self.meter = Meter(self.pid, self.scratch, memory_mb + spawned.libraries_mb)
         self.unsent = memoryview(b"")
         self.events = select.poll()
         channel.setblocking(False)
