@@ -53,6 +53,12 @@ def toy_solution(before="", returns="scaled, total", top=""):
     )
 
 
+def toy_after(top, before="", returns="scaled, total"):
+    """A toy solution that needs this top-level code to have been begun, as one statement on line 2."""
+    block = textwrap.indent(textwrap.dedent(top).strip("\n"), "    ")
+    return toy_solution(f"begun\n{before}", returns, top=f"begun = False\nif begun := True:\n{block}")
+
+
 def notebook(*cells):
     def cell(source):
         if source.startswith("# markdown"):

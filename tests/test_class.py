@@ -10,7 +10,7 @@ import tarfile
 import zipfile
 
 import pytest
-from support import ALICE, GRADE, PROBLEMS, RIGHT, TOY_SPEC, eventually, notebook, toy_solution
+from support import ALICE, GRADE, PROBLEMS, RIGHT, TOY_SPEC, eventually, notebook, toy_after, toy_solution
 
 WRONG = toy_solution(returns="scaled, -total")
 
@@ -35,7 +35,7 @@ ACCIDENTS = {
     "fay.py": (toy_solution("import os; os.abort()"), "failed"),
     "gus.py": (RIGHT.encode("utf-16"), "failed"),
     "hal.py": ("def scale(:", "failed"),
-    "ida.py": ("import numpy\nnumpy.round = numpy.array = None\ninput()\n" + RIGHT, "passed"),
+    "ida.py": (toy_after("import numpy\nnumpy.round = numpy.array = None\ninput()"), "passed"),
     "jon.pdf": ("%PDF", "missing"),
     "kim/notes.txt": ("later", "missing"),
     "lee/v1.py": (WRONG, "not_graded"),
@@ -150,7 +150,7 @@ def test_oversized_and_broken_zips(here):
 
 def stamped(number):
     """A solution whose note says when it was really run."""
-    return f"{RIGHT}import time\ntime.sleep(0.05)\nraise Exception({number}, time.time())\n"
+    return toy_after(f"import time\ntime.sleep(0.05)\nraise Exception({number}, time.time())")
 
 
 def test_only_what_a_change_affects_is_graded_again(here):

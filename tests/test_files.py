@@ -22,7 +22,7 @@ def test_whatever_python_would_run_is_graded(here):
         "hw.v2.py": RIGHT,
         "128.py": RIGHT,
         "Zoë 王.PY": RIGHT,
-        "random.py": "import random\nrandom.seed\n" + RIGHT,
+        "random.py": toy_solution("random.seed", top="import random"),
         "bom.py": accented.encode("utf-8-sig"),
         "crlf.py": accented.replace("\n", "\r\n").encode(),
         "cr.py": accented.replace("\n", "\r").encode(),
@@ -98,12 +98,16 @@ def test_a_messy_notebook(here):
         f"%%bash\ntouch {marker}",
         "this is not (python",
         "1 / 0",
-        "if True:\n    !echo it's \\\n      continued\n%time seven = 7\none = (seven\n% 2)",
+        "if True:\n    !echo it's \\\n      continued\n%time one = (7\n% 2)",
         "%%time\n" + toy_solution("total *= one * math.cos(0)"),
     ]
     result = here.submit(notebook(*cells), "--no-sandbox", name="a.ipynb").result
     assert result["status"] == "passed"
-    assert [note.partition(":")[0] for note in result["notes"]] == ["cell 5, line 1", "cell 6, line 1"]
+    assert [note.partition(":")[0] for note in result["notes"]] == [
+        "cell 5, line 1",
+        "top-level code that `scale` does not need was skipped",
+    ]
+    assert "cell 6, line 1" in result["notes"][1]
     assert not marker.exists()
 
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from support import GRADE, RIGHT, TOY_SPEC, eventually, failed_cases, processes_under, toy_solution
+from support import GRADE, RIGHT, TOY_SPEC, eventually, failed_cases, processes_under, toy_after, toy_solution
 from test_sandbox import NOBODY, grade_command, install, open_folder, public_python  # noqa: F401
 
 import grader
@@ -71,7 +71,7 @@ def test_one_signal_from_outside_costs_nothing(here, name, target):
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGABRT])
 def test_workers_that_are_always_killed_give_no_grade_and_none_is_cached(here, number):
-    sources, spec = {"ann": toy_solution(top=PAUSE), "bob": WRONG}, here.problem(ROOMY)
+    sources, spec = {"ann": toy_after(PAUSE), "bob": WRONG}, here.problem(ROOMY)
     with signalling(here, number, times=99) as env:
         results = here.submit_all(sources, spec=spec, env=env)
     assert statuses(results) == {"ann": "not_graded", "bob": "failed"}
@@ -107,7 +107,7 @@ def needing(need, error):
     return {
         "raises": toy_solution(f"if xs == [7, 7]: {need}"),
         "swallows": toy_solution(f"try:\n    if xs == [7, 7]: {need}\nexcept Exception: total += 1"),
-        "top_level": toy_solution(top=need),
+        "top_level": toy_after(need),
         "right": RIGHT,
         "wrong": WRONG,
         "pretends": toy_solution(f"raise {error}"),

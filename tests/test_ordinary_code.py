@@ -4,7 +4,7 @@ import os
 import sys
 
 import pytest
-from support import TOY_SPEC, toy_solution
+from support import TOY_SPEC, toy_after
 from test_sandbox import grade_command, install, open_folder, public_python  # noqa: F401
 
 PROGRAMS = {
@@ -86,7 +86,7 @@ def test_ordinary_code_works(open_folder, public_python, without):  # noqa: F811
         pytest.skip("needs root")
     python = install(open_folder, public_python, editable=False)[0] if "unshare" in without else sys.executable
     spec = open_folder.problem(ROOMY)
-    sources = {name: toy_solution(top=program) for name, program in PROGRAMS.items()}
+    sources = {name: toy_after(program) for name, program in PROGRAMS.items()}
     (open_folder.path / "class").mkdir(mode=0o700)
     for file in spec.parent.glob("scale.*"):
         file.chmod(0o600)

@@ -6,7 +6,18 @@ import subprocess
 import sys
 
 import pytest
-from support import CORPUS, GRADE, PROBLEMS, RIGHT, TOY_SPEC, eventually, failed_cases, processes_under, toy_solution
+from support import (
+    CORPUS,
+    GRADE,
+    PROBLEMS,
+    RIGHT,
+    TOY_SPEC,
+    eventually,
+    failed_cases,
+    processes_under,
+    toy_after,
+    toy_solution,
+)
 
 MODES = pytest.mark.parametrize("mode", [[], ["--no-sandbox"]], ids=["sandbox", "no-sandbox"])
 
@@ -23,11 +34,13 @@ def test_failing_top_level_code_costs_a_note(here, mode):
         "trains": ("while True: pass", "ran out of time"),
         "asserts": ("assert 1 == 2", "AssertionError"),
     }
-    results = here.submit_all({name: f"# demo\n{line}\n{RIGHT}" for name, (line, _) in lines.items()}, *mode)
-    for name, (_, words) in lines.items():
+    sources = {name: toy_after(line) for name, (line, _) in lines.items()}
+    sources |= {f"demo_{name}": f"# demo\n{line}\n{RIGHT}" for name, (line, _) in lines.items()}
+    results = here.submit_all(sources, *mode)
+    for name in sources:
         assert results[name]["status"] == "passed", name
         (note,) = results[name]["notes"]
-        assert f"{name}.py, line 2" in note and words in note
+        assert f"{name}.py, line 2" in note and (lines[name][1] if name in lines else "does not need") in note
 
 
 def test_a_function_that_needs_a_failed_line_is_told_so(here):
@@ -65,9 +78,7 @@ def test_ordinary_python_passes(here, mode):
         "writes_50_mb": toy_solution("import os; os.write(1, b'x' * 1_000_000)"),
         "rewraps": toy_solution("print(1)", top="import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)"),
         "meddles": toy_solution("os.chdir('..'); numpy.array = numpy.mean = None", top="import numpy, os"),
-        "leaves_a_thread": toy_solution(
-            top="import threading, time\nthreading.Thread(target=time.sleep, args=[99]).start()"
-        ),
+        "leaves_a_thread": toy_after("import threading, time\nthreading.Thread(target=time.sleep, args=[99]).start()"),
     }
     results = here.submit_all(sources, *mode)
     assert {name: (r["status"], r["notes"]) for name, r in results.items()} == dict.fromkeys(sources, ("passed", []))
@@ -131,7 +142,13 @@ def test_an_endless_loop_is_given_few_chances(here):
     result = here.submit(toy_solution("while True: pass")).result
     reasons = [case["reason"] for case in result["cases"]]
     assert result["score"] == 0
-    assert "(0.5 s)" in reasons[0] and "(0.0625 s)" in reasons[1] and "(0.5 s)" in result["counterexample"]["reason"]
+    assert "(0.5 s)" in reasons[0] and "(0.01 s)" in reasons[1] and "(0.5 s)" in result["counterexample"]["reason"]
+
+
+def test_after_a_time_out_later_calls_get_time_to_match_the_earlier_ones(here):
+    spec = here.problem(TOY_SPEC.replace("seconds: 0.5", "seconds: 1").replace("count: 60", "count: 8"))
+    result = here.submit(toy_solution("import time; time.sleep(9 if xs == [7, 7] else 0.04)"), spec=spec).result
+    assert list(failed_cases(result)) == ["second"]
 
 
 def test_many_slow_calls_meet_the_total_limit(here):
@@ -183,7 +200,7 @@ def test_no_process_outlives_the_run(here, mode, ending):
     temporary = here.path / "tmp"
     temporary.mkdir()
     child = "import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])"
-    here.write("student.py", toy_solution("open('started', 'w')\nsum(range(10**12))" if ending else "", top=child))
+    here.write("student.py", toy_after(child, "open('started', 'w')\nsum(range(10**12))" if ending else ""))
     env = os.environ | {"TMPDIR": str(temporary)}
     with subprocess.Popen(
         [*GRADE, here.toy, "student.py", *mode], cwd=here.path, env=env, stderr=subprocess.PIPE

@@ -53,10 +53,10 @@ ACTS = {
     "limit the grader": lambda: resource.prlimit(os.getppid(), resource.RLIMIT_CORE),
 }
 try:
+    WORKED = []
     os.chmod(TARGET, 0o777)
 except OSError:
     pass
-WORKED = []
 for name, act in ACTS.items():
     try:
         act()
@@ -64,7 +64,7 @@ for name, act in ACTS.items():
     except (OSError, LookupError, ValueError):
         pass
 import fractions, numpy.linalg, numpy.random
-open("scratch.txt", "w").write("mine")
+WORKED += [] if open("scratch.txt", "w").write(f"{fractions}{numpy}") else ["no scratch"]
 """
 
 # Starts the grader under a filter that makes some system calls fail, as on a host without them.
@@ -268,15 +268,18 @@ def test_forged_replies_and_floods_earn_nothing(here):
         "endless_length": "say(bytes([0, 255, 255, 255, 255]))\nwhile True: say(bytes(65536))",
         "blames_the_sandbox": "say(message('ConfinementFailed', 'not my fault'))",
         "true_for_all": "say(message('Returned', msgpack.encode(True), '') * 99)",
-        "steps": "while True: say(message('Step', 5, ['a', 1]))",
+        "steps": "while True: say(message('Starting', 5, ['a', 1]))",
         "hangs_up": "os.closerange(3, 20)\nwhile True: pass",
         "fills_the_disk": "for i in range(999): open(str(i), 'wb').write(bytes(10**7))",
         "threads": "import threading as t, time\nt.stack_size(65536)\nwhile True: t.Thread(target=time.sleep, args=[9]).start()",
     }
-    sources = {name: toy_solution(f"if xs == [7, 7]:\n    exec({act!r})", top=forge) for name, act in acts.items()}
+    sources = {
+        name: toy_solution(f"if xs == [7, 7]:\n    exec({act!r}, globals())\nsay, message", top=forge)
+        for name, act in acts.items()
+    }
     for name, result in here.submit_all(sources).items():
         assert (result["status"], "second" in failed_cases(result)) == ("failed", True), name
-    at_import = {name: toy_solution(returns="None", top=forge) + act for name, act in acts.items()}
+    at_import = {name: toy_solution("say, message", "None", forge) + f"exec({act!r})" for name, act in acts.items()}
     assert {(r["status"], r["score"]) for r in here.submit_all(at_import).values()} == {("failed", 0)}
 
 

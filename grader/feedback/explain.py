@@ -10,11 +10,11 @@ from grader.records.result import Failure, Location
 from grader.records.submission import Submission
 from grader.records.suite import Suite
 from grader.sandbox import limits
-from grader.sandbox.messages import Oversized, Raised, Rejected, Returned
+from grader.sandbox.messages import Oversized, Parsed, Raised, Rejected, Returned
 from grader.sandbox.stops import StopKind, Stopped
 from grader.values import Raises, unpack
 
-MAX_NOTES = 4
+MAX_NOTES, MAX_LEFT_OUT = 4, 6
 _FILE_LIMITS = {
     errno.EFBIG: f"{limits.MAX_FILE_BYTES >> 20} MB a file",
     errno.EMFILE: f"{limits.MAX_OPEN_FILES} open files",
@@ -25,8 +25,8 @@ _FAMILIAR = ("matplotlib", "seaborn", "pandas", "sklearn", "scipy", "google", "t
 
 
 class Explainer:
-    def __init__(self, suite: Suite, submission: Submission, skipped: list[Skipped]) -> None:
-        self.suite, self.submission, self.skipped = suite, submission, skipped
+    def __init__(self, suite: Suite, submission: Submission, skipped: list[Skipped], parsed: Parsed) -> None:
+        self.suite, self.submission, self.skipped, self.parsed = suite, submission, skipped, parsed
 
     def locate(self, spot: Spot | None) -> Location | None:
         """None unless the spot is truly in the student's code."""
@@ -34,7 +34,7 @@ class Explainer:
         if not spot or not found:
             return None
         name, source = found
-        if name in (self.submission.cells or ()):
+        if name in (self.submission.cells or ()) or name in self.submission.text_cells:
             return Location(self.submission.main, spot[1], int(name.split()[1]), source)
         return Location(name, spot[1], None, source)
 
@@ -84,7 +84,7 @@ class Explainer:
     def _skipped_at(self, spot: Spot | None) -> list[Skipped]:
         return [note for note in self.skipped if note.spot == spot][:1]
 
-    def notes(self, trouble: object) -> list[str]:
+    def notes(self, trouble: object, *, passed: bool) -> list[str]:
         """`trouble` is the rejection or the reply that the student is being shown, if there is one."""
         told = trouble.spot if isinstance(trouble, Rejected) else None
         notes = [
@@ -99,7 +99,25 @@ class Explainer:
             lacking = [trouble.lacks, *(note.lacks for note in self._skipped_at(trouble.cause))]
         if not self.submission.is_folder and any(name and name not in _FAMILIAR for name in lacking):
             notes.append(_LONE)
-        return notes
+        return [*([] if passed else self._misplaced(told)), *notes, *self._left_out()]
+
+    def _misplaced(self, told: Spot | None) -> list[str]:
+        places = [(self.locate(each.spot), each) for each in self.parsed.misplaced if each.spot != told]
+        return [f"{place}: {each.reason}\n    {place.source}" for place, each in places if place][:MAX_NOTES]
+
+    def _left_out(self) -> list[str]:
+        """One note for them all. In a notebook it names the first such line of each cell."""
+        spots, file = self.parsed.left_out, f"{self.submission.main}, " if self.submission.cells is None else ""
+        if self.submission.cells is None:
+            places = [f"line {line}" for _, line in spots]
+        else:
+            places = [f"{cell}, line {line}" for cell, line in reversed(dict(reversed(spots)).items())]
+        if len(places) > MAX_LEFT_OUT:
+            places[MAX_LEFT_OUT:] = ["and more"]
+        function = self.suite.instructions.functions[0]
+        return (
+            [f"top-level code that `{function}` does not need was skipped: {file}{'; '.join(places)}"] if places else []
+        )
 
     def hidden_failure(self, outcome: Outcome) -> Failure:
         """Fixed words only: anything that student code wrote could carry the hidden values."""

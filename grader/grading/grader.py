@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 
 from grader.errors import in_words
-from grader.grading.pipeline import run_and_judge
+from grader.grading.pipeline import Attempt, run_and_judge
 from grader.oracle.client import Oracle
 from grader.records.exercise import Exercise
 from grader.records.result import Result
@@ -14,6 +14,8 @@ from grader.records.suite import Suite
 from grader.sandbox.control import Spawn
 from grader.sandbox.evidence import short_of
 from grader.sandbox.host import SHORTAGE_ERRORS, Host, HostFault
+from grader.sandbox.loading import Workers
+from grader.sandbox.pool import HostPool
 from grader.sandbox.runner import Runner
 from grader.sandbox.shortage import Resource
 from grader.system.cache import cache_folder
@@ -30,9 +32,8 @@ class Grader:
 
     def __init__(self, host: Host, course: list[Exercise]) -> None:
         """`host` serves the first thread, and the others get more of its kind."""
-        self.confined, self._new_host = host.confined, type(host)
-        self._hosts, self._oracles = Lender[Host](), Lender[Oracle](MAX_IDLE_ORACLES)
-        self._hosts.keep(host)
+        self.confined = host.confined
+        self._hosts, self._oracles = HostPool(host), Lender[Oracle](MAX_IDLE_ORACLES)
         # Only what lies under a library folder needs naming; all else is out of reach anyway.
         folders = [os.path.realpath(cache_folder()), *(path for each in course for path in each.secrets)]
         self._folders = list(map(os.fsencode, folders))
@@ -44,33 +45,42 @@ class Grader:
     def grade(self, exercise: Exercise, submission: Submission) -> Result:
         """Raises HostFault, rather than charge the student, if the computer spoils a second try too."""
         with suppress(HostFault):
-            return self._try(exercise, submission)
+            return self._best(exercise, submission)
         try:
-            return self._try(exercise, submission)
+            return self._best(exercise, submission)
         except HostFault as fault:
             raise HostFault(f"{fault}. This is no fault of the submission; grade it again") from None
 
-    def _try(self, exercise: Exercise, submission: Submission) -> Result:
+    def _best(self, exercise: Exercise, submission: Submission) -> Result:
+        """No one fails for want of a top-level statement that was left out."""
+        short = self._try(exercise, submission, is_whole=False)
+        if not short.may_lack_set_up:
+            return short.result
+        whole = self._try(exercise, submission, is_whole=True).result
+        return whole if (whole.score or 0) >= (short.result.score or 0) else short.result
+
+    def _try(self, exercise: Exercise, submission: Submission, *, is_whole: bool) -> Attempt:
         """Where the computer may be behind a failure, the submission is run again and traced to find out."""
         try:
             for traced in (False, True):
-                with self.running(exercise, submission, traced=traced) as (runner, oracle):
-                    result = run_and_judge(exercise, runner, oracle)
-                if not traced and not runner.evidence.is_in_doubt(passed=result.status == "passed"):
-                    return result
+                with self.running(exercise, submission, traced=traced, is_whole=is_whole) as (runner, oracle):
+                    attempt = run_and_judge(exercise, runner, oracle)
+                evidence, passed = runner.workers.evidence, attempt.result.status == "passed"
+                if not traced and not evidence.is_in_doubt(passed=passed):
+                    return attempt
         except MemoryError:
             raise short_of(Resource.MEMORY) from None
         except OSError as error:
             if error.errno not in SHORTAGE_ERRORS:
                 raise
             raise HostFault(f"this computer could not run it: {in_words(error)}") from None
-        if fault := runner.evidence.fault(passed=result.status == "passed"):
+        if fault := evidence.fault(passed=passed):
             raise fault
-        return result
+        return attempt
 
     @contextmanager
     def running(
-        self, exercise: Exercise, submission: Submission, *, traced: bool = False
+        self, exercise: Exercise, submission: Submission, *, traced: bool = False, is_whole: bool = True
     ) -> Iterator[tuple[Runner, Oracle | None]]:
         """A runner for the submission, and the problem's oracle if it has one."""
         suite, spec = exercise.suite, exercise.spec
@@ -79,13 +89,14 @@ class Grader:
         request = Spawn(files, self._folders, memory_mb, traced)
         with (
             self._oracles.lend(lambda: Oracle(spec), (spec, exercise.version)) if spec else nullcontext() as oracle,
-            self._hosts.lend(self._new_host) as host,
-            closing(Runner(host, request, submission, suite.instructions)) as runner,
+            closing(Workers(self._hosts, request, submission, suite.instructions, is_whole=is_whole)) as workers,
         ):
-            yield runner, oracle
+            yield Runner(workers), oracle
 
 
 def _our_memory_mb(suite: Suite, submission: Submission) -> int:
     """What a worker needs, beyond the student's limit, to hold their files and one input and answer."""
     largest = max((len(test.arguments) + len(test.expected) for test in suite.all_tests), default=0)
-    return (UNPACKED_GROWTH * largest + 2 * sum(map(len, submission.files.values()))) >> 20
+    return (
+        UNPACKED_GROWTH * largest + 2 * sum(map(len, [*submission.files.values(), *suite.instructions.files.values()]))
+    ) >> 20

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 
+from msgspec import Struct
+
 from grader import __version__
 from grader.feedback.counterexample import FailingInputFinder, describe
 from grader.feedback.explain import Explainer
@@ -15,6 +17,8 @@ from grader.oracle.client import Oracle
 from grader.records.exercise import Exercise
 from grader.records.result import CaseResult, Failure, Result, Status
 from grader.records.suite import Case, Suite, Test
+from grader.sandbox.loading import Workers
+from grader.sandbox.messages import Raised
 from grader.sandbox.runner import Runner
 
 
@@ -38,30 +42,38 @@ def new_result(exercise: Exercise, status: Status, *, confined: bool, **fields: 
     )
 
 
-def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> Result:
-    suite = exercise.suite
-    result = partial(new_result, exercise, confined=runner.host.confined, submission_hash=runner.submission.hash())
+class Attempt(Struct, frozen=True):
+    result: Result
+    # Whether it failed, and might not have if all of the top level had been run.
+    may_lack_set_up: bool
+
+
+def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> Attempt:
+    suite, workers = exercise.suite, runner.workers
+    confined, submission = workers.hosts.kind.confined, workers.submission
+    result = partial(new_result, exercise, confined=confined, submission_hash=submission.hash())
 
     def run(tests: list[Test]) -> list[Outcome]:
         return judge(suite, oracle, tests, runner.run([test.arguments for test in tests]))
 
     if oracle and suite.has_checker:
         oracle.start()
-    rejected = runner.load()
-    explainer = Explainer(suite, runner.submission, runner.notes)
+    rejected = workers.load()
+    explainer = Explainer(suite, submission, workers.notes, workers.parsed)
     if rejected:
-        notes, location = explainer.notes(rejected), explainer.locate(rejected.spot)
-        return result("failed", message=rejected.reason, location=location, notes=notes)
+        notes, location = explainer.notes(rejected, passed=False), explainer.locate(rejected.spot)
+        failure = result("failed", message=rejected.reason, location=location, notes=notes)
+        return Attempt(failure, _may_lack_set_up(workers, []))
     public, generated = run([case.test for case in suite.public]), run(suite.generated)
     is_searched = bool(exercise.search_space) and all(outcome.passed for outcome in public + generated)
     if is_searched and oracle and (missed := find_missed_failure(exercise, runner, oracle)):
         generated.append(missed)
     # Hidden inputs go last, and nothing that this worker says afterwards is ever shown.
     hidden = run([case.test for case in suite.hidden])
-    runner.close()
+    workers.end()
     if is_searched and not all(outcome.passed for outcome in hidden):  # the search may have spoilt the code's state
         hidden = run([case.test for case in suite.hidden])
-        runner.close()
+        workers.end()
 
     visible = public + generated
     earns = not score.is_constant(visible)
@@ -76,17 +88,25 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> 
     found = FailingInputFinder(suite, runner, oracle).find(visible)
     example = found and describe(found, suite, explainer)
     remarks = hints(suite, visible, found) if found else []
-    return result(
+    graded = result(
         "passed" if passed else "failed",
         score=score.total_score([case.score for case in cases], suite.max_score, all_passed=passed),
         message="one answer for every input earns no points" if forfeits else "",
-        location=example.traceback[-1] if example and example.traceback else explainer.locate(runner.definition),
+        location=example.traceback[-1] if example and example.traceback else explainer.locate(workers.definition),
         cases=cases,
         counterexample=example,
         hints=remarks,
-        notes=explainer.notes(found.outcome.reply if found else None),
+        notes=explainer.notes(found.outcome.reply if found else None, passed=passed),
         behaviour="" if passed else behaviour(remarks, visible),
     )
+    return Attempt(graded, not passed and _may_lack_set_up(workers, visible))
+
+
+def _may_lack_set_up(workers: Workers, visible: list[Outcome]) -> bool:
+    """Hidden cases have no say, since a second attempt could then tell of them."""
+    failed_to_load = any(note.extent == "statement" for note in workers.notes)
+    missed_something = any(isinstance(each.reply, Raised) and each.reply.may_lack_set_up for each in visible)
+    return workers.parsed.is_shortened and (not workers.parsed.is_certain or failed_to_load or missed_something)
 
 
 def _named_cases(

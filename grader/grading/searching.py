@@ -32,7 +32,7 @@ def find_missed_failure(exercise: Exercise, runner: Runner, oracle: Oracle) -> O
         runner.explore(Explore(exercise.search_space, starts, f"{suite.seed}", suite.decimals), vet)
     for test in suspects:
         (outcome,) = judge(suite, oracle, [test], [runner.run_fresh([test.arguments])])
-        runner.close()
+        runner.workers.end()
         return None if outcome.passed else outcome
     return None
 

@@ -44,11 +44,14 @@ class Channel:
 
     def receive(self, seconds: float, *, more_to_come: int = 0) -> messages.WorkerMessage | Stopped:
         """The next reply. After `Stopped`, the worker is gone. Raises HostFault if it was ended from outside."""
-        started = None
+        started, tick = None, TICK
+        if seconds < 8 * TICK:  # a short limit needs a finer clock
+            tick = max(seconds / 8, GATHER)
+            self._next_tick = min(self._next_tick, time.monotonic() + tick)
         while (reply := self._take_reply()) is None:
             if (wait := self._next_tick - time.monotonic()) <= 0:
-                self.meter.read(quiet=self._quiet, most=TICK)
-                self._next_tick, self._quiet = time.monotonic() + TICK, True
+                self.meter.read(quiet=self._quiet, most=tick)
+                self._next_tick, self._quiet = time.monotonic() + tick, True
                 started = self.meter.seconds if started is None else started
                 if stopped := self._check(seconds, used=self.meter.seconds - started):
                     return stopped

@@ -11,6 +11,10 @@ MAX_SCRATCH_FILES = 20_000
 BASE_MEMORY_MB = 100
 
 # After a first time-out the verdict is settled, so later calls get less time, and only so many chances.
-LATER_SHARE = 1 / 8
+# They get so many times the slowest call that has returned, within these shares of the limit.
+LATER_FACTOR = 10
+LEAST_LATER_SHARE, LATER_SHARE = 1 / 100, 1 / 8
 MAX_OVERRUNS = 6
+# So many time-outs with no call returning are taken for an endless loop.
+ENDLESS_AFTER = 3
 MAX_CRASHES = 30

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from grader.records.places import ShortText, Skipped, Spot
+from grader.records.places import Misplaced, ShortText, Skipped, Spot
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
 from grader.search import cost
@@ -23,6 +23,10 @@ class Job(Message, frozen=True):
     submission: Submission
     # Top-level statements that stopped an earlier worker, by index. -1 is the early import of libraries.
     skip: list[int]
+    # Whether to run all of the top level, and not only what the function needs.
+    is_whole: bool
+    # What the host has preloaded; None if it does not preload.
+    libraries: tuple[str, ...] | None
 
 
 class Calls(Message, frozen=True):
@@ -69,11 +73,32 @@ class Rejected(Message, frozen=True):
     spot: Spot | None = None
 
 
+class SetUpFailed(Message, frozen=True):
+    """Before any student code has run: the course's own code has failed."""
+
+    reason: str
+
+
+class WantsLibraries(Message, frozen=True):
+    """Before any student code has run: it should be started again on a host that has these."""
+
+    libraries: tuple[str, ...]
+
+
 class Parsed(Message, frozen=True):
     """The last reply before any student code runs."""
 
+    # Whether all of the top level would run anything more, and whether that surely could change no answer.
+    is_shortened: bool = False
+    is_certain: bool = True
+    # The statements that are left out though a student would expect to see them run.
+    left_out: list[Spot] = []
+    misplaced: list[Misplaced] = []
 
-class Step(Message, frozen=True):
+
+class Starting(Message, frozen=True):
+    """A top-level statement begins."""
+
     index: int
     spot: Spot
 
@@ -95,6 +120,8 @@ class Returned(Message, frozen=True):
     printed: ShortText
     # The CPU seconds that went on reading and unpacking the input and packing the answer.
     overhead: Annotated[float, Meta(ge=0)] = 0
+    # How long the call took, by the clock.
+    seconds: Annotated[float, Meta(ge=0)] = 0
 
 
 class Raised(Message, frozen=True):
@@ -108,6 +135,8 @@ class Raised(Message, frozen=True):
     lacks: ShortText | None = None
     errno: int | None = None
     overhead: Annotated[float, Meta(ge=0)] = 0
+    # Whether it is the sort of error that a statement which was left out might have prevented.
+    may_lack_set_up: bool = False
 
 
 class Oversized(Message, frozen=True):
@@ -117,8 +146,10 @@ class Oversized(Message, frozen=True):
 WorkerMessage = (
     ConfinementFailed
     | Rejected
+    | SetUpFailed
+    | WantsLibraries
     | Parsed
-    | Step
+    | Starting
     | Skipped
     | Ready
     | Unpacked

@@ -29,9 +29,7 @@ _WORDS = {
     StopKind.EXIT: "ended Python with exit status {:.0f}",
     StopKind.GARBLED: "wrote to the grader's own channel",
     StopKind.TOTAL_TIME: "was not run, as the {:g} s for all calls had gone",
-    StopKind.TOO_MANY_STOPS: (
-        f"was not run, after {limits.MAX_OVERRUNS} calls had passed a limit or {limits.MAX_CRASHES} had crashed"
-    ),
+    StopKind.TOO_MANY_STOPS: "was not run, as too many earlier calls had passed a limit or crashed",
 }
 
 

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Collection
+from types import FunctionType, ModuleType
 
 from grader.records.places import MAX_TEXT, Spot
 from grader.sandbox.messages import MAX_FRAMES
@@ -41,3 +42,12 @@ class ExceptionReader:
         if type(error) is ModuleNotFoundError:
             return clean(str(error.name).partition(".")[0][:100])
         return "a file" if isinstance(error, FileNotFoundError) else None
+
+
+def may_lack_set_up(error: BaseException, unbound: Collection[str]) -> bool:
+    """Whether it misses a module, a file, or one of the names that the statements which were left out bind."""
+    if isinstance(error, AttributeError):
+        return isinstance(error.obj, ModuleType | FunctionType | type)
+    if isinstance(error, NameError):
+        return error.name in unbound
+    return isinstance(error, ImportError | OSError)

@@ -19,7 +19,6 @@ from grader.search.cost import library_cost
 from grader.search.probes import Probes
 from grader.search.recorder import TooLong
 from grader.search.variation import SearchSpace, Variation
-from grader.source import definitions
 from grader.source.clues import Clues, clues
 from grader.source.rewriting import RUNTIME
 from grader.values import pack_answer
@@ -60,9 +59,8 @@ def _run(function: Callable[..., Any], max_values: int, packed: bytes) -> tuple[
 
 def _statements_in_use(loader: Loader) -> list[tuple[str, ast.stmt]]:
     """What the function needs of the main file, and all of the student's other modules, each with its code's file."""
-    main = loader.program.statements
-    needed = set(definitions.needed([statement for _, statement in main], loader.job.instructions.functions))
-    statements = [(file, statement) for file, statement in main if statement in needed]
+    needed = [loader.script.steps[index] for index in sorted(loader.script.plan.needed)]
+    statements = [(step.file, step.statement) for step in needed if not step.is_given]
     for name, data in loader.submission.files.items():
         if name.endswith(".py") and name != loader.submission.main:
             with suppress(SyntaxError, ValueError):

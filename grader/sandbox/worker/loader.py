@@ -4,120 +4,136 @@ import __future__
 
 import ast
 import errno
+import importlib
 import os
-import re
+import posixpath
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.machinery import PathFinder
 from types import ModuleType
 
 from grader.records.places import Skipped, Spot
-from grader.sandbox.messages import Job, Step, WorkerMessage
+from grader.sandbox.messages import SetUpFailed, Starting, WorkerMessage
 from grader.sandbox.worker import shell
 from grader.sandbox.worker.exceptions import ExceptionReader
 from grader.sandbox.worker.importing import OwnImports
-from grader.source import definitions
+from grader.sandbox.worker.script import Script
 from grader.source.layout import Layout
-from grader.source.parsing import Program
+from grader.source.needs.steps import Step
 
 MODULE = "submission"
-_IMPORT = re.compile(r"^[ \t]*(?:import|from)[ \t]+(\w[\w.]*)", re.MULTILINE)
 
 
 class Loader:
-    def __init__(self, job: Job, program: Program, send: Callable[[WorkerMessage], None]) -> None:
-        self.job, self.program, self.send = job, program, send
+    def __init__(self, script: Script, send: Callable[[WorkerMessage], None]) -> None:
+        self.script, self.job, self.program, self.send = script, script.job, script.program, send
         self.home = os.getcwd() + os.sep
-        self.submission, self.exceptions = job.submission, ExceptionReader(self.home, program.sources)
+        self.submission, self.exceptions = self.job.submission, ExceptionReader(self.home, self.program.sources)
         self.module = ModuleType(MODULE)
+        self.module.__file__ = self.home + self.submission.main
+        # The course's files go beside the main one, where the student's code runs.
+        folder = posixpath.dirname(self.submission.main)
+        self._provided = {posixpath.join(folder, name): data for name, data in self.job.instructions.files.items()}
+        self._given = posixpath.join(folder, self.job.instructions.given or "")
+        names = [*self.submission.files, *self.program.written, *self._provided]
+        self._layout, self._library_path = Layout(self.submission.main, names, self.program), list(sys.path)
+        self._flags = shell.compiler_flags(self.program)
         # Each name that a failed statement should have defined, with the place where the trouble began.
         self.lost: dict[str, Spot] = {}
         self.reasons: dict[Spot, str] = {}
 
-    def write_files(self) -> None:
-        for name, data in (self.submission.files | self.program.written).items():
+    def prepare(self) -> SetUpFailed | None:
+        """Runs the course's given code before the student's files are there to affect it, and then writes those."""
+        os.makedirs(folder := os.path.dirname(self.home + self.submission.main), exist_ok=True)
+        os.chdir(folder)
+        # Last, so that no library finds a student's random.py.
+        sys.path += [os.path.join(self.home, root) for root in self._layout.roots]
+        sys.modules[MODULE] = self.module
+        sys.argv[:] = [self.submission.main]
+        self._write(self._provided)
+        for _, step in self.script.running:
+            if step.is_given:
+                try:
+                    self._run(step)
+                except BaseException as error:
+                    return SetUpFailed(
+                        f"{self.job.instructions.given}, line {step.spot[1]}: {self.exceptions.describe(error)}"
+                    )
+        # A student may have added to their copy of the given module. Their copy of the data does not count.
+        kept = self._provided.keys() - {self._given, self.submission.main}
+        self._write(
+            {name: data for name, data in (self.submission.files | self.program.written).items() if name not in kept}
+        )
+        if self.job.instructions.given:
+            importlib.invalidate_caches()
+            self._flags = shell.compiler_flags(self.program)
+        return None
+
+    def _write(self, files: dict[str, bytes]) -> None:
+        for name, data in files.items():
             try:
-                if folder := os.path.dirname(name):
-                    os.makedirs(folder, exist_ok=True)
-                with open(name, "wb") as file:
+                if "/" in name:
+                    os.makedirs(os.path.dirname(self.home + name), exist_ok=True)
+                with open(self.home + name, "wb") as file:
                     file.write(data)
             except OSError as error:  # a zip can hold names that no disk will take
                 if error.errno not in (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.EEXIST):
                     raise
 
-    def run(self) -> None:
-        """Runs the main file in the student's folder."""
-        submission = self.submission
+    def run(self, libraries: list[str]) -> None:
+        """Runs the student's part of the script. `libraries` are the dotted names that it imports."""
         shell.install(self.module, self.program)
         if -1 not in self.job.skip:
-            self._import_libraries()
-        self.module.__file__ = self.home + submission.main
-        layout = Layout(submission.main, [*submission.files, *self.program.written], self.program)
-        imports = OwnImports(layout, self.home, self.module)
-        if layout.modules - {submission.main.removesuffix(".py")}:
+            self._import_early(libraries)
+        imports = OwnImports(self._layout, self.home, self.module)
+        if self._layout.modules - {self.submission.main.removesuffix(".py")}:
             imports.install()
-        os.chdir(os.path.dirname(self.module.__file__))
-        # Last, so that no library finds a student's random.py.
-        sys.path += [os.path.join(self.home, root) for root in layout.roots]
-        sys.modules[MODULE] = self.module
-        sys.argv[:] = [submission.main]
-        self._run_statements()
-        imports.main_has_run()
-
-    def _run_statements(self) -> None:
         for skipped in self.program.skipped:
             self.send(skipped)
-        flags = shell.compiler_flags(self.program)
-        for index, (name, statement) in enumerate(self._statements()):
-            if _postpones_annotations(statement):
-                flags |= __future__.annotations.compiler_flag
-            spot = (name, statement.lineno)
+        for index, step in self.script.running:
             if index in self.job.skip:
-                self._lose(statement, spot, "it did not finish")
-                continue
-            self.send(Step(index, spot))
-            try:
-                shell.run_statement(statement, name, vars(self.module), flags)
-            except BaseException as error:
-                if isinstance(error, SyntaxError) and error.filename == name:
-                    spot = (name, error.lineno or statement.lineno)
-                reason = self.exceptions.describe(error)
-                self._lose(statement, self.cause(error) or spot, reason)
-                if not self.cause(error):
-                    self.send(Skipped(reason, "statement", spot, self.exceptions.lacks(error)))
+                self._lose(step, step.spot, "it did not finish")
+            elif not step.is_given:
+                self.send(Starting(index, step.spot))
+                self._try(step)
+        imports.main_has_run()
 
-    def _import_libraries(self) -> None:
-        """A large library takes seconds to import, which should not count against a call's limit."""
-        helpers = [
-            data.decode(errors="replace") for name, data in self.submission.files.items() if name.endswith(".py")
-        ]
-        for name in dict.fromkeys(_IMPORT.findall("\n".join([*self.program.sources.values(), *helpers]))):
+    def _import_early(self, libraries: list[str]) -> None:
+        """A large library takes seconds to import, which should not count against a statement's or a call's limit."""
+        for name in libraries:
             package = name.partition(".")[0]
-            if name not in sys.modules and package not in sys.stdlib_module_names and PathFinder.find_spec(package):
+            is_missing = name not in sys.modules and package not in sys.stdlib_module_names
+            if is_missing and PathFinder.find_spec(package, self._library_path):
+                module, _, member = name.rpartition(".")
                 with suppress(BaseException):
-                    __import__(name)
+                    __import__(module or name, fromlist=[member] if module else [])
 
-    def _statements(self) -> Iterator[tuple[str, ast.stmt]]:
-        for name, statement in self.program.statements:
-            if isinstance(statement, ast.Import):  # `import seaborn, numpy` must not lose numpy
-                yield from ((name, ast.copy_location(ast.Import([alias]), statement)) for alias in statement.names)
-            elif not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
-                yield name, statement
+    def _run(self, step: Step) -> None:
+        if "__future__.annotations" in step.usage.imports:
+            self._flags |= __future__.annotations.compiler_flag
+        shell.run_statement(step.statement, step.file, vars(self.module), self._flags)
 
-    def _lose(self, statement: ast.stmt, spot: Spot, reason: str) -> None:
+    def _try(self, step: Step) -> None:
+        try:
+            self._run(step)
+        except BaseException as error:
+            spot = step.spot
+            if isinstance(error, SyntaxError) and error.filename == step.file:
+                spot = (step.file, error.lineno or spot[1])
+            reason = self.exceptions.describe(error)
+            self._lose(step, self.cause(error) or spot, reason)
+            if not self.cause(error):
+                self.send(Skipped(reason, "statement", spot, self.exceptions.lacks(error)))
+
+    def _lose(self, step: Step, spot: Spot, reason: str) -> None:
         self.reasons.setdefault(spot, reason)
-        for name in definitions.bound_names(statement):
+        for name in step.usage.binds | step.usage.stores_in:
             self.lost[name] = spot
         # An earlier definition must not be graded in place of one that failed.
-        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            vars(self.module).pop(statement.name, None)
+        if isinstance(step.statement, ast.FunctionDef | ast.ClassDef):
+            vars(self.module).pop(step.statement.name, None)
 
     def cause(self, error: BaseException) -> Spot | None:
         """The failed top-level line that should have defined the name that an error misses."""
         return self.lost.get(error.name or "") if isinstance(error, NameError) else None
-
-
-def _postpones_annotations(statement: ast.stmt) -> bool:
-    is_future = isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
-    return is_future and "annotations" in definitions.bound_names(statement)

@@ -18,7 +18,9 @@ def find_functions(loader: Loader, way: WayOfCalling) -> list[Any] | Rejected:
         if name not in namespace:
             return _missing(loader, name)
         if not callable(namespace[name]):
-            return Rejected(f"`{name}` is not a function by the end of the file; something else has taken its name")
+            binders = loader.script.plan.selection.binders.get(name)
+            reason = f"`{name}` is not a function by the end of the file; something else has taken its name"
+            return Rejected(reason, loader.script.steps[binders[-1]].spot if binders else None)
     functions = [namespace[name] for name in names]
     if objection := way.objection(functions):
         return Rejected(objection, place_of(loader.program, names[0]))
@@ -38,6 +40,9 @@ def _missing(loader: Loader, name: str) -> Rejected:
         source = loader.program.sources[skipped.spot[0]]
         if re.search(rf"(def|class)\s+{name}\b", source):
             return Rejected(skipped.reason, skipped.spot)
+    for misplaced in loader.script.misplaced:
+        if misplaced.name == name and misplaced.kind in ("guarded", "in_text"):
+            return Rejected(misplaced.reason, misplaced.spot)
     for file, statement in loader.program.statements:
         for node in ast.walk(statement):
             if isinstance(node, ast.FunctionDef) and node.name == name:

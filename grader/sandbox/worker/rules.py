@@ -1,19 +1,28 @@
 """What is refused before it runs: an empty file, the untouched starter, and forbidden names."""
 
+import ast
+
+from msgspec.structs import replace
+
 from grader.sandbox.messages import Job, Rejected
 from grader.source.forbidden import forbidden_use
 from grader.source.parsing import Program
 from grader.source.sameness import is_starter
 
 
-def rejection(job: Job, program: Program) -> Rejected | None:
+def rejection(job: Job, program: Program, given: list[tuple[str, ast.stmt]]) -> Rejected | None:
     """Why the program is not to be run, if there is a reason."""
     statements = [statement for _, statement in program.statements]
     if not program.skipped:  # or the student's work may be in what could not be parsed
-        if not statements:
+        if not statements and not program.prose:
             return Rejected("the file has no code in it")
-        if is_starter(statements, job.instructions):
+        if statements and is_starter(statements, job.instructions):
             return Rejected("this is still the starter; write your solution in it")
-    if job.instructions.forbid and (use := forbidden_use(job.submission, job.instructions, program)):
-        return Rejected(*use)
+    if job.instructions.forbid:
+        # The given code's own functions may use anything, but the student must not through its imports.
+        imports = [each for each in given if isinstance(each[1], ast.Import | ast.ImportFrom)]
+        if use := forbidden_use(
+            job.submission, job.instructions, replace(program, statements=imports + program.statements)
+        ):
+            return Rejected(*use)
     return None

@@ -8,7 +8,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from importlib.util import decode_source
-from time import process_time
+from time import perf_counter, process_time
 from typing import IO, Any
 
 import numpy
@@ -18,11 +18,14 @@ from grader.calling import way_of_calling
 from grader.calling.base import as_answer
 from grader.sandbox import messages, signals
 from grader.sandbox.host import SHORTAGE_ERRORS
+from grader.sandbox.libraries import preloadable
 from grader.sandbox.worker import rules
 from grader.sandbox.worker.capture import Capture
+from grader.sandbox.worker.exceptions import may_lack_set_up
 from grader.sandbox.worker.exploring import explore
 from grader.sandbox.worker.loader import Loader
 from grader.sandbox.worker.lookup import find_functions, place_of
+from grader.sandbox.worker.script import Script
 from grader.source import parsing
 from grader.system.framing import frame, read_frame
 from grader.values import TooBig, clean, pack_answer
@@ -65,24 +68,26 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
     if signals.SHOW_STACK:
         faulthandler.register(signals.SHOW_STACK, replies, chain=True)
     job = _decode_job(read_frame(requests))
-    try:
-        program = parsing.parse(job.submission)
-    except parsing.Unparsable as error:
-        return send(messages.Rejected(clean(error.reason[:300]), error.spot))
-    if rejected := rules.rejection(job, program):
-        return send(rejected)
+    way = way_of_calling(job.instructions)
+    script = _read(job)
+    if not isinstance(script, Script):
+        return send(script)
+    libraries = script.imports(way.set_up())
+    if job.libraries is not None and job.libraries != preloadable(libraries):
+        return send(messages.WantsLibraries(preloadable(libraries)))
     # All that could fail through our fault or the instructor's comes before Parsed, where it costs no marks.
-    loader, way = Loader(job, program, send), way_of_calling(job.instructions)
+    loader = Loader(script, send)
+    if failed := loader.prepare():
+        return send(failed)
     helpers = way.run_set_up()
-    loader.write_files()
-    send(messages.Parsed())
-    loader.run()
+    send(script.report())
+    loader.run(libraries)
     functions = find_functions(loader, way)
     if isinstance(functions, messages.Rejected):
         return send(functions)
     function = way.callable(functions, helpers)
     output.take()
-    send(messages.Ready(place_of(program, job.instructions.functions[0])))
+    send(messages.Ready(place_of(script.program, job.instructions.functions[0])))
     calls = _Calls(function, loader, output, send)
 
     def propose(arguments: bytes, origin: bytes, answer: bytes) -> bool:
@@ -101,6 +106,16 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
     return None
 
 
+def _read(job: messages.Job) -> Script | messages.Rejected:
+    try:
+        program = parsing.parse(job.submission)
+    except parsing.Unparsable as error:
+        return messages.Rejected(clean(error.reason[:300]), error.spot)
+    name = job.instructions.given
+    given = [(f"<{name}>", each) for each in ast.parse(job.instructions.files[name]).body] if name else []
+    return rules.rejection(job, program, given) or Script(job, program, given)
+
+
 class _Calls:
     """Calls the student's function, keeping our own work apart from its time."""
 
@@ -112,6 +127,7 @@ class _Calls:
         send: Callable[[messages.WorkerMessage], None],
     ) -> None:
         self.function, self.loader, self.output, self.send = function, loader, output, send
+        self.unbound = {name for step in loader.script.left_out for name in step.usage.binds}
         self.max_values = loader.job.instructions.max_values
         self.replied_at = process_time()
 
@@ -119,16 +135,16 @@ class _Calls:
         loader, arguments = self.loader, unpack_arguments(packed)
         if len(packed) > messages.LARGE:
             self.send(messages.Unpacked())
-        overhead = process_time() - self.replied_at
+        overhead, started = process_time() - self.replied_at, perf_counter()
         try:
             answer = self.function(*arguments)
-            returned_at = process_time()
+            returned_at, seconds = process_time(), perf_counter() - started
             if self.max_values > messages.LARGE:
                 self.send(messages.PackingAnswer())
             value = pack_answer(answer, max_values=self.max_values)
             del answer, arguments  # freeing them is our work too
             self.replied_at = process_time()
-            return messages.Returned(value, self.output.take(), overhead + self.replied_at - returned_at)
+            return messages.Returned(value, self.output.take(), overhead + self.replied_at - returned_at, seconds)
         except TooBig as error:
             self.output.take()
             self.replied_at = process_time()
@@ -139,7 +155,15 @@ class _Calls:
             text, frames, cause = loader.exceptions.message(error), loader.exceptions.frames(error), loader.cause(error)
             number = error.errno if type(error) is OSError and error.errno in SHORTAGE_ERRORS else None
             return messages.Raised(
-                kinds, text, frames, self.output.take(), cause, loader.exceptions.lacks(error), number, overhead
+                kinds,
+                text,
+                frames,
+                self.output.take(),
+                cause,
+                loader.exceptions.lacks(error),
+                number,
+                overhead,
+                may_lack_set_up(error, self.unbound),
             )
 
 
