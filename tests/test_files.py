@@ -98,7 +98,7 @@ def test_a_messy_notebook(here):
         f"%%bash\ntouch {marker}",
         "this is not (python",
         "1 / 0",
-        "if True:\n    !echo it's \\\n      continued\n%time one = (7\n% 2)",
+        "if True:\n    !echo it's \\\n      continued\n%time seven = 7\none = (seven\n% 2)",
         "%%time\n" + toy_solution("total *= one * math.cos(0)"),
     ]
     result = here.submit(notebook(*cells), "--no-sandbox", name="a.ipynb").result

@@ -56,6 +56,11 @@ def decode(data: bytes) -> Notebook:
     return notebook
 
 
+def encode(cells: dict[str, str]) -> bytes:
+    """A notebook with only these code cells."""
+    return msgspec.json.encode(_Sheet([_Cell("code", source) for source in cells.values()]))
+
+
 def could_hold_code(text: str) -> bool:
     """Whether a text cell has something like a definition in it."""
     return bool(re.search(r"\b(def|class)\s+\w+\s*[(:]|=\s*lambda\b", text))

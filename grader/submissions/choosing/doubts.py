@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from grader.records.suite import Suite
+from grader.source.notebooks.running import files_run_by
 from grader.submissions.choosing.work import Work, is_named_for
 from grader.submissions.listing import is_code
 from grader.submissions.spelling import unmarked
@@ -24,6 +25,9 @@ _ADDRESS = re.compile(r"https?://(?!www\.w3\.org)")
 
 
 def imports(text: str, module: str) -> bool:
+    """Whether the code imports the module, or runs it with `%run`."""
+    if files_run_by(text) & {f"{module}.py", f"{module}.ipynb"}:
+        return True
     return bool(re.search(rf"^\s*(from|import)\s.*\b{re.escape(module)}\b", text, re.MULTILINE))
 
 
@@ -87,7 +91,7 @@ def rival_versions(work: Work, text: str) -> list[str]:
 
 
 def _uses(text: str, file: str) -> bool:
-    return imports(text, file.removesuffix(".py")) if is_code(file) else file in text
+    return imports(text, posixpath.splitext(file)[0]) if is_code(file) else file in text
 
 
 def _are_copies(work: Work, bare: str, names: list[str]) -> bool:

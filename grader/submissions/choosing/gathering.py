@@ -6,7 +6,9 @@ from collections import defaultdict
 
 from grader.source.code_files import is_lfs_pointer
 from grader.source.layout import folders_above
-from grader.submissions.choosing.work import Work
+from grader.source.notebooks import ipynb
+from grader.source.notebooks.running import files_run_by
+from grader.submissions.choosing.work import Code, Work
 from grader.submissions.listing import Listing, is_code
 
 MAX_DATA_BYTES = 64_000_000
@@ -20,19 +22,27 @@ def importable_as(name: str) -> str:
 
 
 def modules_for(work: Work, main: str) -> dict[str, bytes]:
-    """Each module whose name is a word in the main file or in another of these, and their packages."""
-    by_word = defaultdict(list)
+    """Each module whose name is a word in the main file or in another of these, their packages, and what they run."""
+    by_word, by_file = defaultdict(list), defaultdict(list)
     for name, code in work.code.items():
-        if name.endswith(".py") and code.cells is None and not code.fault:
-            by_word[importable_as(name)].append(name)
+        if not code.fault:
+            by_file[posixpath.basename(name)].append(name)
+            if name.endswith(".py") and code.cells is None:
+                by_word[importable_as(name)].append(name)
     found, waiting = {main}, [main]
     while waiting:
         name = waiting.pop()
-        words = {*re.findall(r"\w+", work.code[name].text), "", *name.split("/")[:-1]}
-        wanted = {module for word in words for module in by_word.pop(word, [])} - found
+        text = work.code[name].text
+        words = {*re.findall(r"\w+", text), "", *name.split("/")[:-1]}
+        wanted = {module for word in words for module in by_word.pop(word, [])}
+        wanted.update(each for file in files_run_by(text) for each in by_file.pop(file, []))
+        waiting += wanted - found
         found |= wanted
-        waiting += wanted
-    return {name: work.code[name].data for name in sorted(found - {main})}
+    return {name: _contents(work.code[name]) for name in sorted(found - {main})}
+
+
+def _contents(code: Code) -> bytes:
+    return code.data if code.cells is None else ipynb.encode(code.cells)
 
 
 def data_for(work: Work, main: str, modules: list[str]) -> tuple[dict[str, bytes], list[str]]:
@@ -78,10 +88,13 @@ def neighbours(work: Work, main: str) -> dict[str, object]:
     modules = modules_for(work, main)
     text = "\n".join(work.code[name].text for name in (main, *modules))
     imports = " ".join(re.findall(r"^\s*(?:from|import)\s.*", text, re.MULTILINE))
-    imported = set(re.findall(r"\w+", imports))
+    imported, run = set(re.findall(r"\w+", imports)), files_run_by(text)
     found: dict[str, object] = {}
     for name in modules:
-        if name.removeprefix(folder).partition("/")[0].removesuffix(".py") in imported:
+        if (
+            name.removeprefix(folder).partition("/")[0].removesuffix(".py") in imported
+            or posixpath.basename(name) in run
+        ):
             found[name] = work.code[name].text.split()
     for name, file in work.files.items():
         if name.startswith(folder) and not is_code(name) and posixpath.basename(name) in text:

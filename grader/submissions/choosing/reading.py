@@ -21,7 +21,6 @@ MAX_REPAIRS = 30
 # What the compiler raises for a tree that is too deep, or a number that is too long.
 _TOO_COMPLEX = (RecursionError, MemoryError, ValueError)
 _OPERATOR = re.compile(r"[-+*/%@&|^<>.(\[]")
-_EXPORTED_CELL = re.compile(r"^# (?:In\[.*\]:|%%.*)\s*$", re.MULTILINE)
 _DATA_MAKERS = {"sum", "len", "int", "float", "str", "list", "dict", "set", "tuple", "min", "max", "round", "input"}
 _MAY_BE_CALLABLE = ast.Lambda | ast.Name | ast.Attribute | ast.Call | ast.Subscript | ast.IfExp | ast.BoolOp
 
@@ -51,11 +50,10 @@ class Reading:
         self.unparsed = code.text
         if len(code.text) > MAX_PARSED_CHARACTERS or len(_OPERATOR.findall(code.text)) > MAX_OPERATORS:
             return
-        program = _program(name, code)
-        if program is not None:
-            self.statements = [each for _, statement in program.statements for each in _without_ipython(statement)]
-            broken = {skipped.spot[0] for skipped in program.skipped if skipped.extent == "cell"}
-            self.unparsed = "\n".join(program.sources[cell] for cell in broken)
+        with suppress(parsing.Unparsable):
+            program = parsing.parse_file(name, code.data, code.cells, repairs=MAX_REPAIRS)
+            self.statements = [statement for _, statement in program.statements]
+            self.unparsed = "\n".join(program.broken_cells)
 
     def holding(self, function: str, instructions: Instructions) -> Holding:
         """The best that the file has under the name."""
@@ -133,32 +131,6 @@ class Reading:
             return all(map(_is_empty, held)) or sameness.has_starter_functions(self.statements, instructions)
         except _TOO_COMPLEX:
             return False
-
-
-def _program(name: str, code: Code) -> parsing.Program | None:
-    try:
-        return parsing.parse_file(name, code.data, code.cells, repairs=MAX_REPAIRS)
-    except parsing.Unparsable:
-        if not _EXPORTED_CELL.search(code.text):
-            return None
-    # The export of a notebook with a broken cell is still a copy of that notebook.
-    cells = {str(number): cell for number, cell in enumerate(_EXPORTED_CELL.split(code.text))}
-    return parsing.parse_file(name, b"", cells, repairs=MAX_REPAIRS)
-
-
-def _without_ipython(statement: ast.stmt) -> list[ast.stmt]:
-    """Jupyter's export turns `%%time`, `%matplotlib` and `!pip` into calls of `get_ipython()`."""
-    match statement:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), method), arguments)):
-            match method, arguments:
-                case "run_cell_magic", [ast.Constant(str(magic)), ast.Constant(str(line)), ast.Constant(str(body))]:
-                    cell = f"%%{magic} {line}\n{body}"
-                case "run_line_magic", [ast.Constant(str(magic)), ast.Constant(str(line))]:
-                    cell = f"%{magic} {line}"
-                case _:
-                    return []
-            return [each for _, each in parsing.parse_file("", b"", {"": cell}, repairs=MAX_REPAIRS).statements]
-    return [statement]
 
 
 def _top_level(statements: list[ast.stmt]) -> Iterator[ast.AST]:
