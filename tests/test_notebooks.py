@@ -312,6 +312,8 @@ def test_version_3_and_text_cells(here):
     sheets = [v3.new_worksheet(cells=first), v3.new_worksheet(cells=[v3.new_code_cell(toy_solution("one / 0"))])]
     data = v3.writes_json(v3.new_notebook(worksheets=sheets))
     assert read_notebook("a.ipynb", data.encode()).text == {"cell 2": WRONG}
+    long = [f"# markdown\n{WRONG}{' ' * 150_000}"] * 2
+    assert list(read_notebook("a.ipynb", notebook(*long).encode()).text) == ["cell 1"]
     assert "cell 4, line 4 one / 0" in here.submit(data, name="a.ipynb").text
     download = parsing.parse_file("hw.py", f'{COLAB}x = 1\n\n"""Mine:\n{RIGHT}"""\n'.encode(), None, repairs=1)
     assert download.prose == [(("hw.py", 9), f"Mine:\n{RIGHT}")]
