@@ -8,6 +8,8 @@ import pytest
 from support import RIGHT, TOY_SPEC, failed_cases, toy_solution
 
 from grader.values import Opaque, pack_answer, plain, unpack_like
+from grader.values.arranging import Arrangement
+from grader.values.data import TextForm
 
 IMPORTS = """
 import array, collections, numpy as np
@@ -156,9 +158,9 @@ def f(xs):
 """
 
 
-def reasons_for(here, reference, expressions, top=CONTAINERS):
+def reasons_for(here, reference, expressions, top=CONTAINERS, more=""):
     """Why each returned expression fails the example; nothing for one that passes every test."""
-    spec = here.problem(DOUBLED, f"{top}    return {reference}\n", "f")
+    spec = here.problem(f"{DOUBLED}\n{more}", f"{top}    return {reference}\n", "f")
     results = here.submit_all({name: f"{top}    return {each}\n" for name, each in expressions.items()}, spec=spec)
     assert results.keys() == expressions.keys()
     return {name: failed_cases(result)["example"] for name, result in results.items() if result["status"] != "passed"}
@@ -210,14 +212,17 @@ def test_pandas_values_are_judged_by_their_labels(here):
     top = "import pandas as pd\ndef f(xs):\n    S, D, low, high = pd.Series, pd.DataFrame, min(xs), max(xs)\n"
     series, frame = "S({'min': low, 'max': high})", "D({'x': xs, 'y': low})"
     expressions = {
-        "reordered": "S({'max': high, 'min': low}), D({'y': low, 'x': xs}), S(xs)",
-        "dicts": "{'max': high, 'min': low}, {'y': [low] * len(xs), 'x': xs}, pd.array(xs)",
+        "reordered": "S({'min': low, 'max': high}), D({'y': low, 'x': xs}), S(xs)",
+        "x_order": f"S({{'max': high, 'min': low}}), {frame}, xs",
+        "dicts": "{'min': low, 'max': high}, {'y': [low] * len(xs), 'x': xs}, pd.array(xs)",
         "x_swapped": f"S({{'max': low, 'min': high}}), {frame}, xs",
         "x_bare": f"[low, high], {frame}, xs",
         "x_columns": f"{series}, D({{'y': xs, 'x': low}}), xs",
         "x_index": f"{series}, {frame}, S(xs, index=range(len(xs))[::-1])",
     }
-    assert set(reasons_for(here, f"{series}, {frame}, xs", expressions, top)) == {n for n in expressions if "x_" in n}
+    assert set(reasons_for(here, f"{series}, {frame}, xs", expressions, top, "order: exact")) == {
+        n for n in expressions if "x_" in n
+    }
 
 
 @pytest.mark.parametrize(
@@ -239,8 +244,7 @@ def test_pandas_values_are_judged_by_their_labels(here):
         ("pd.DataFrame([[1, 2.5], [3, 4]])", [[1, 2.5], [3, 4]]),
         ("pd.DataFrame({'a': [1]}, index=['r'])", {"a": {"r": 1}}),
         ("pd.Series({('a', 1): 2, ('b', np.nan): 3})", {("a", 1): 2, ("b", None): 3}),
-        ("pd.Series([1, 2], index=['a', 'a'])", Opaque("Series with repeated labels")),
-        ("pd.Series(pd.to_timedelta([1]))", [Opaque("Timedelta")]),
+        ("pd.Series(pd.to_timedelta(['1D']))", [TextForm("duration", "1 days 00:00:00")]),
         ("{pd.Timestamp(1): 1}", Opaque("dict whose keys are not plain data")),
     ],
 )
@@ -249,7 +253,8 @@ def test_a_value_is_read_as_the_kind_of_container_that_is_expected(value, expect
     from scipy import sparse
 
     made = eval(value, {"collections": collections, "np": np, "pd": pd, "sparse": sparse})
-    assert unpack_like(pack_answer(made), expected) == expected
+    got = unpack_like(pack_answer(made), expected)
+    assert Arrangement(None, False, False).arranged(got, (expected, expected)) == expected
 
 
 def test_tensors_are_judged_by_value():

@@ -8,7 +8,7 @@ EXAMPLES = ROOT / "examples"
 
 def test_our_problems_and_examples_are_ready(here):
     run = here.run("check", ROOT / "problems", EXAMPLES)
-    assert (run.status, run.out.count(" READY "), run.out.count("?")) == (0, 13, 0)
+    assert (run.status, run.out.count(" READY "), run.out.count("?")) == (0, 14, 0)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from hypothesis import strategies as st
@@ -22,6 +23,7 @@ from grader.source.clues import Clues
 from grader.spec.reader import read_spec
 from grader.values import pack_arguments, plain
 from grader.values.arrays import unpack_arguments
+from grader.values.delivery import delivered
 
 # For each type: declarations of it, each with a value that is in it and one that is not.
 DECLARATIONS = {
@@ -42,6 +44,21 @@ DECLARATIONS = {
         ("{type: array, shape: [N, N], structure: invertible, dtype: int}", "[[2]]", [[1, 2], [2, 4]]),
         ("{type: array, shape: [N], structure: sorted, as: list}", "[1, 1.5]", [2, 1]),
         ("{type: array, shape: [N], structure: distinct, dtype: int}", "[1, 2]", [2, 2]),
+        ("{type: array, shape: [N], as: series}", "[1, 2.5]", [[1]]),
+        ("{type: array, shape: [N, 2], as: torch, dtype: float64}", "[[1, 2.5]]", [1]),
+        ("{type: array, shape: [N], as: torch, dtype: int}", "[1, 2]", [0.5]),
+    ],
+    "table": [
+        (
+            "{type: table, rows: N, columns: {a: {type: float, missing: true}, b: {type: bool}}}",
+            "{a: [1, null], b: [no, yes]}",
+            {"a": [1.0], "b": [True]},
+        ),
+        (
+            "{type: table, rows: {max: 50}, columns: {a: {type: str, missing: true}, b: {type: int}}}",
+            "{b: [], a: []}",
+            3,
+        ),
     ],
     "list": [
         ("{type: list, of: {type: float}, sorted: true, distinct: true}", "[1, 2]", [2.0, 1.0]),
@@ -55,6 +72,11 @@ DECLARATIONS = {
     "custom": [("{type: custom, strategy: pairs}", "[1, 2.5]", None)],
 }
 HOOKS = {"pairs": lambda: st.tuples(st.integers(0, 99), st.integers(1, 99).map(lambda n: n / 7))}
+
+
+def is_same(shown, given):
+    """A table or Series must have the same dtypes and labels too."""
+    return shown.equals(given) if hasattr(given, "equals") else plain(shown) == plain(given)
 
 
 def test_every_type_is_in_the_contract():
@@ -101,7 +123,7 @@ def test_a_type_declares_checks_draws_varies_nudges_simplifies_and_shows(here, d
         simplified += any(signature.weigh(each) < weight for each in signature.simpler(values, sizes))
         assert all(trait.words for trait in signature.traits(values, sizes))
         shown = declared.show(values[0])
-        assert "..." in shown or plain(eval(shown, {"np": np})) == plain(values[0])
+        assert "..." in shown or "torch" in shown or is_same(eval(shown, {"np": np, "pd": pd}), delivered(values[0]))
         assert pack_arguments(values) == packed, "none of these may change its argument"
     assert bool(moved) == is_real
     assert simplified or yaml.safe_load(declaration)["type"] in ("bool", "choice", "custom")

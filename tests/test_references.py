@@ -283,10 +283,3 @@ def test_cents_that_floats_cannot_hold_judge_nobody(here, rough, exact):
     spec = problem(here, f"def f(c):\n    return {rough}", "{c: {type: int, min: 1, max: 400}}", "{c: 3}")
     sources = {"exact": f"def f(c):\n    return {exact}", "off": f"def f(c):\n    c += 11\n    return {rough}"}
     assert statuses(here, spec, **sources) == {"exact": "passed", "off": "failed"}
-
-
-def test_a_reference_that_sorts_labelled_rows_is_refused(here):
-    reference = "import pandas as pd\ndef f(xs):\n    return pd.Series(xs).sort_values()"
-    assert "their order would not be graded" in here.submit("f = sorted", spec=problem(here, reference)).text
-    spec = problem(here, reference + ".tolist()", more="generated: {count: 9}")
-    assert here.submit("f = sorted", spec=spec).status == 0

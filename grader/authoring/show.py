@@ -9,7 +9,7 @@ from grader.calling.base import SEED
 from grader.course.finding import find_specs
 from grader.course.loading import load_course
 from grader.errors import GradeError
-from grader.feedback.counterexample import PASTEABLE, argument_texts
+from grader.feedback.counterexample import PASTEABLE, argument_texts, imports
 from grader.records.suite import Suite
 from grader.reports import screen
 from grader.reports.text import printable
@@ -17,6 +17,12 @@ from grader.sandbox import limits
 from grader.system.files import write_new
 from grader.values import MAX_DEPTH, unpack
 from grader.values.literals import literal
+from grader.values.tables import tables_in
+
+_ORDERS = {
+    "any": "The rows or items of your answer may be in any order.",
+    "exact": "The order of the rows or items of your answer counts.",
+}
 
 
 def handout(suite: Suite, *, with_starter: bool) -> str:
@@ -28,6 +34,7 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
         parts.append(f"A number is also right if it is within {suite.relative:g} of the answer, as a share of it.")
     if suite.instructions.seeded:
         parts.append(f"Before each call, the global generators of `random`, NumPy and PyTorch are seeded with {SEED}.")
+    parts += _table_rules(suite)
     way = way_of_calling(suite.instructions)
     if way.set_up():
         parts += ["## How your code is called", _python(way.set_up())]
@@ -41,11 +48,26 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
         note = " (or any other valid answer)" if suite.has_checker else ""
         examples.append(f"# {case.name}\n>>> {call}\n{answer}{note}")
     if examples:
-        parts += ["## Examples", _python("\n\n".join(examples))]
+        parts += [
+            "## Examples",
+            _python("\n\n".join([*(f">>> {line}" for line in imports(suite.instructions)), *examples])),
+        ]
     parts += ["## Limits", _limits(suite)]
     if with_starter:
         parts += ["## Starter", _python(suite.instructions.starter)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _table_rules(suite: Suite) -> list[str]:
+    rules = [_ORDERS[suite.order]] if suite.order else []
+    if "pandas" in suite.instructions.libraries:
+        rules.append(
+            "The index of a table or Series that you are given may be any distinct whole numbers, in any order."
+        )
+    if tables := [table for test in suite.visible for _, table in tables_in(unpack(test.expected))]:
+        labels = "count" if any(table.levels for table in tables) else "do not count"
+        rules.append(f"The row labels (the index) of your answer {labels}.")
+    return [" ".join(rules)]
 
 
 def _limits(suite: Suite) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from grader.records.suite import Instructions
 from grader.values import LEFT_OUT, Raises
+from grader.values.delivery import delivered
 
 # As in `inspect`, which is slow to import.
 _TAKES_ANY_POSITIONS, _TAKES_ANY_KEYWORDS = 0x04, 0x08
@@ -47,6 +48,8 @@ class WayOfCalling:
         by_position = taken_by_position(entry, len(instructions.parameters))
 
         def call(*arguments: Any) -> Any:
+            if instructions.libraries:
+                arguments = delivered(arguments)
             if instructions.seeded:
                 _seed()
             # By identity, since an array cannot be compared.

@@ -9,6 +9,7 @@ from grader.calling import way_of_calling
 from grader.errors import GradeError
 from grader.feedback.explain import Explainer
 from grader.feedback.rows import rows
+from grader.feedback.tables import answer_tables, input_tables
 from grader.judging.judge import Outcome, judge
 from grader.judging.mismatch import is_faint
 from grader.oracle.client import Oracle
@@ -17,12 +18,13 @@ from grader.records.suite import Instructions, Suite, Test
 from grader.sandbox.host import HostFault, Unavailable
 from grader.sandbox.messages import Raised, Returned
 from grader.sandbox.runner import NOT_RUN, Runner
-from grader.values import LEFT_OUT, Raises, pack_answer, unpack
+from grader.values import LEFT_OUT, ArrayData, Raises, pack_answer, unpack
 from grader.values.literals import as_json, literal
 
 # Up to this many numbers, a call is written out in full.
 PASTEABLE = 120
 EARLIER_CALLS = 3
+_IMPORTS = {"pandas": "import pandas as pd", "torch": "import torch"}
 
 
 class FailingInput(Struct, frozen=True):
@@ -100,9 +102,15 @@ def argument_texts(test: Test, most: int | None = None) -> list[str | None]:
     return [None if value is LEFT_OUT else literal(value, most=most) for value in unpack(test.arguments)]
 
 
+def imports(instructions: Instructions) -> list[str]:
+    """The lines that a pasted table or tensor needs first."""
+    return [_IMPORTS[library] for library in instructions.libraries]
+
+
 def _variable(name: str, instructions: Instructions) -> str:
     """An input's name, unless Python keeps it for itself or the call needs it for something else."""
-    needed = {"np", *instructions.functions, *([instructions.driver.name] if instructions.driver else [])}
+    needed = {"np", *(_IMPORTS[each].split()[-1] for each in instructions.libraries)}
+    needed |= {*instructions.functions, *([instructions.driver.name] if instructions.driver else [])}
     if not iskeyword(name) and name not in needed:
         return name
     while name in instructions.parameters:
@@ -116,7 +124,10 @@ def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counter
     arguments = {name: value for name, value in zip(instructions.parameters, values) if value is not LEFT_OUT}
     complete = outcome.test.bulk <= PASTEABLE
     variables = {_variable(name, instructions): value for name, value in arguments.items()}
-    lines = [way.set_up() + "\n"] if way.set_up() else []
+    lines = imports(instructions)
+    if lines and any(isinstance(value, ArrayData) for value in values):
+        lines.insert(0, "import numpy as np")
+    lines += [way.set_up() + "\n"] if way.set_up() else []
     for test in found.after:
         lines.append(f"{way.example_call(argument_texts(test))}  # an earlier call")
     lines += [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in variables.items()]
@@ -137,4 +148,6 @@ def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counter
         traceback=explainer.traceback(outcome),
         printed=reply.printed if isinstance(reply, Returned | Raised) else "",
         depends_on_earlier_calls=found.stateful,
+        tables=input_tables(variables) + (answer_tables(suite, outcome.test, outcome.got) if outcome.returned else []),
+        row_labels={name: labels for name, value in arguments.items() if (labels := getattr(value, "labels", None))},
     )

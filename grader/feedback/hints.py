@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import permutations
+from typing import Any
 
 from grader.feedback.conditions import failing_condition
 from grader.feedback.counterexample import FailingInput, argument_texts
-from grader.feedback.patterns import EVIDENCE, IMPRECISE, Pattern, Sample, find_pattern
+from grader.feedback.patterns import EVIDENCE, FLOAT32, IMPRECISE, Pattern, Sample, find_pattern
 from grader.feedback.wording import listed
 from grader.judging.judge import Outcome
 from grader.judging.score import is_constant
@@ -34,6 +35,8 @@ def hints(suite: Suite, outcomes: list[Outcome], found: FailingInput) -> list[st
     # A shrunk counterexample is on the screen, so nothing may be said that it contradicts.
     evidence = outcomes if found.traits is None else [*outcomes, found.outcome]
     patterns, right_outputs = ({}, []) if suite.has_checker else _by_output(suite, evidence)
+    if "torch" in suite.instructions.libraries:  # then float32 is what the function was given
+        patterns.pop(FLOAT32, None)
     condition = None
     # Lost precision shows on larger values, which would be a true remark and a false trail.
     is_imprecise = any(pattern.kind == "precision" for pattern in patterns)
@@ -69,13 +72,17 @@ def _known_mistakes(suite: Suite, outcomes: list[Outcome]) -> Iterator[str]:
         alike = [
             outcomes[index]
             for index, band in mistake.bands.items()
-            if outcomes[index].returned and compare.accepts(outcomes[index].got, *unpack(band))
+            if outcomes[index].returned and _is_within(suite, outcomes[index].got, unpack(band))
         ]
         if (
             len(alike) >= LIKENESS * len(mistake.bands)
             and sum(not outcome.passed for outcome in alike) > len(alike) / 2
         ):
             yield mistake.hint
+
+
+def _is_within(suite: Suite, got: Any, band: list[Any]) -> bool:
+    return compare.accepts(suite.arrangement.arranged(got, band), *band)
 
 
 def _by_output(suite: Suite, outcomes: list[Outcome]) -> tuple[dict[Pattern, list[str]], list[str]]:

@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from grader.values import compare, is_number, leaves, shape
+from grader.values import Table, compare, is_number, leaves, shape
+from grader.values.tables import values_of
 
 # Failures needed before a pattern is believed.
 EVIDENCE = 5
@@ -39,6 +40,8 @@ class Sample:
 
 def _pairs(got: Any, expected: Any) -> list[tuple[float, float]] | None:
     """(got, expected) for each number, if both are numbers in the same shape."""
+    if isinstance(got, Table) or isinstance(expected, Table):
+        return _pairs_in_tables(got, expected)
     mine, right = leaves(got), leaves(expected)
     if len(mine) != len(right) or not right or not set(map(type, mine + right)) <= {int, float}:
         return None
@@ -48,6 +51,16 @@ def _pairs(got: Any, expected: Any) -> list[tuple[float, float]] | None:
         if unlike or any(abs(number) > 1e200 and abs(number) != math.inf for number in mine + right)
         else list(zip(mine, right))
     )
+
+
+def _pairs_in_tables(got: Any, expected: Any) -> list[tuple[float, float]] | None:
+    """Only for a Series, since a remark on one column of a DataFrame would not hold of the whole."""
+    if type(got) is not type(expected) or got.heading != expected.heading or got.columns is not None:
+        return None
+    if [row[:-1] for row in got.rows] != [row[:-1] for row in expected.rows]:
+        return None
+    cells = [pair for pair in zip(*values_of(got), *values_of(expected)) if pair != (None, None)]
+    return _pairs([mine for mine, _ in cells], [right for _, right in cells])
 
 
 def find_pattern(samples: list[Sample], decimals: int) -> Pattern | None:
@@ -77,6 +90,9 @@ def _of_form(samples: list[Sample], decimals: int) -> str | None:
     def listwise(test: Callable[[list[Any], list[Any]], bool]) -> Callable[[Any, Any], bool]:
         return lambda got, expected: isinstance(got, list) and isinstance(expected, list) and test(got, expected)
 
+    def rowwise(test: Callable[[int, int], bool]) -> Callable[[Any, Any], bool]:
+        return lambda got, expected: type(got) is type(expected) is Table and test(len(got.rows), len(expected.rows))
+
     def textwise(change: Callable[[str], Any]) -> Callable[[Any, Any], bool]:
         return lambda got, expected: (
             isinstance(got, str) and isinstance(expected, str) and change(got) == change(expected)
@@ -99,6 +115,8 @@ def _of_form(samples: list[Sample], decimals: int) -> str | None:
         "lacks its first item": listwise(lambda g, e: same(g, e[1:])),
         "has one item too many": listwise(lambda g, e: len(g) == len(e) + 1),
         "has too few items": listwise(lambda g, e: len(g) < len(e)),
+        "has too few rows": rowwise(lambda g, e: g < e),
+        "has too many rows": rowwise(lambda g, e: g > e),
         "differs only in capital letters": textwise(str.lower),
         "differs only in spaces": textwise(lambda text: "".join(text.split())),
         "is the right number written as a string": lambda got, expected: is_number(expected) and got == str(expected),

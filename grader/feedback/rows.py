@@ -3,10 +3,11 @@
 from itertools import islice
 from typing import Any
 
+from grader.feedback.tables import wrong_tables
 from grader.feedback.wording import part_name
 from grader.records.result import OutputRow
 from grader.records.suite import Suite, Test
-from grader.values import compare, leaves, unpack
+from grader.values import Table, compare, leaves, unpack
 from grader.values.compare import Place, at
 from grader.values.literals import literal
 
@@ -16,13 +17,16 @@ PLACES = 3
 
 
 def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
+    """An output that is wrong only within tables is left to `tables`."""
     expected, (low, high) = unpack(test.expected), unpack(test.band)
     split = (
         suite.has_several_outputs and isinstance(expected, list) and isinstance(got, list) and len(got) == len(expected)
     )
-    found = []
+    found, in_tables = [], [place for place, _ in wrong_tables(test, got)]
     for output in [(index,) for index in range(len(expected))] if split else [()]:
         wrong = list(islice(compare.differences(at(got, output), at(low, output), at(high, output), output), WHOLE + 1))
+        if wrong and all(any(each.place[: len(place)] == place for place in in_tables) for each in wrong):
+            continue
         marked = {difference.place for difference in wrong}
         small = len(leaves(at(expected, output))) <= WHOLE
         if any(difference.structural for difference in wrong) and len(wrong) > 1:
@@ -35,7 +39,7 @@ def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
 
 
 def _pieces(value: Any, place: Place, marked: set[Place], decimals: int | None) -> list[tuple[str, bool]]:
-    if place in marked or not any(mark[: len(place)] == place for mark in marked):
+    if place in marked or isinstance(value, Table) or not any(mark[: len(place)] == place for mark in marked):
         return [(literal(value, decimals=decimals, most=WHOLE if place in marked else 6), place in marked)]
     is_dict = isinstance(value, dict)
     pieces = [("{" if is_dict else "[", False)]

@@ -3,13 +3,20 @@
 from grader.judging.mismatch import Form, Mismatch
 from grader.records.result import Failure
 from grader.records.suite import Suite, Test
-from grader.values import Opaque, unpack
+from grader.values import Opaque, Table, unpack
+from grader.values.arranging import Misordered
 from grader.values.compare import Place
+from grader.values.data import TextForm
 from grader.values.literals import abridged, literal
 
 # An answer with more values than this is told how many of them differ.
 FEW_VALUES = 12
 _TYPE_WORDS: dict[type, str] = {bool: "True or False", str: "a string", set: "a set", bytes: "bytes"}
+_TYPE_WORDS |= {Misordered: "a dict with the right items in another order", TextForm: "a date or an interval"}
+_ONLY_WORDS = {
+    "order": " (it is right but for its order)",
+    "labels": " (the values are right, but not their row labels)",
+}
 
 
 def part_name(suite: Suite, place: Place) -> str:
@@ -36,6 +43,8 @@ def worded(mismatch: Mismatch, suite: Suite, test: Test) -> Failure:
         return Failure(mismatch.kind, "wrong shape or type", _wrong_shape(suite, mismatch.places[0], *mismatch.forms))
     names = [f"`{part_name(suite, place)}`" for place in mismatch.places]
     summary = f"wrong {listed(names) if suite.outputs else 'answer'}"
+    if mismatch.only:
+        return Failure.of(mismatch.kind, summary, _ONLY_WORDS[mismatch.only])
     if mismatch.total > FEW_VALUES:
         verb = "differs" if mismatch.wrong == 1 else "differ"
         return Failure.of(mismatch.kind, summary, f" ({mismatch.wrong:,} of {mismatch.total:,} values {verb})")
@@ -51,7 +60,35 @@ def _wrong_shape(suite: Suite, place: Place, got: Form, expected: Form) -> str:
         count = f"{got.length} values" if got.type is list and got.length != 1 else _described(got, expected)
         return f"returns {count}, where {len(suite.outputs)} values are expected: ({', '.join(suite.outputs)})"
     subject = f"`{part_name(suite, place)}` is" if place or suite.outputs else "returns"
-    return f"{subject} {_described(got, expected)}, where {_described(expected, got)} is expected"
+    if got.type is Misordered:
+        return f"{subject} {_described(got, expected)}"
+    return (
+        f"{subject} {_described(got, expected)}, where {_described(expected, got)} is expected{_advice(got, expected)}"
+    )
+
+
+def _advice(got: Form, expected: Form) -> str:
+    """For a table that has the same data as the right one, on the other side of the line between index and columns."""
+    for name in filter(None, expected.levels):
+        if name in got.keys and name not in expected.keys:
+            return f"; `{name}` should be the index, not a column"
+    for name in filter(None, got.levels):
+        if name in expected.keys and name not in got.keys:
+            return f"; `{name}` should be a column, not the index"
+    return ""
+
+
+def _described_table(form: Form, other: Form) -> str:
+    kind = f"a {form.class_name}"
+    is_alike = other.type is Table and (form.class_name, form.keys) == (other.class_name, other.keys)
+    if is_alike and len(form.levels) == len(other.levels):
+        return f"{kind} of {form.length} {'row' if form.length == 1 else 'rows'}"
+    if is_alike:
+        return f"{kind} whose index has {len(form.levels)} {'level' if len(form.levels) == 1 else 'levels'}"
+    if form.class_name == "DataFrame":
+        return f"{kind} with the columns {abridged(form.keys)}" if form.keys else f"{kind} with no columns"
+    names = [f"`{name}`" for name in form.levels if name]
+    return f"{kind} labelled by {listed(names)}" if names else f"{kind} with row labels" if form.levels else kind
 
 
 def _described(form: Form, other: Form) -> str:
@@ -63,6 +100,8 @@ def _described(form: Form, other: Form) -> str:
         if form.shape is None:
             return f"a ragged list of {items}"
         return f"a list of {items}, shape {form.shape}" if len(form.shape) == 1 else f"an array of shape {form.shape}"
+    if form.type is Table:
+        return _described_table(form, other)
     if form.type is dict:
         return f"a dict with the keys {abridged(form.keys)}"
     if form.is_numeric:

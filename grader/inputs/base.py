@@ -19,9 +19,13 @@ Move = Callable[[Any], Any]
 
 
 class Input(Section, frozen=True, kw_only=True, tag_field="type"):
-    """A declaration of one input, or of a part of one. Values are in the form that the function receives."""
+    """A declaration of one input, or of a part of one. Values are in the form that the function receives,
+    except that a DataFrame, Series or tensor is a `LibraryArgument`.
+    """
 
     optional: bool = False
+    # For a table's column: whether some of its values may be missing.
+    missing: bool = False
     # Whether its values can be sorted.
     is_orderable: ClassVar[bool] = False
 
@@ -50,8 +54,18 @@ class Input(Section, frozen=True, kw_only=True, tag_field="type"):
     def has_reals(self) -> bool:
         return any(part.has_reals() for part in self.parts())
 
+    def has_single_precision(self) -> bool:
+        """Whether any of its numbers reach the function as float32."""
+        return any(part.has_single_precision() for part in self.parts())
+
+    def libraries(self) -> set[str]:
+        """The top-level modules that it takes to deliver a value."""
+        return {name for part in self.parts() for name in part.libraries()}
+
     def check_declaration(self, dimensions: Dimensions, names: list[str]) -> None:
         """Raises BadDeclaration. `names` is what a bound may use, and gains each dimension as it is first met."""
+        if self.missing:
+            raise BadDeclaration("only a table's column can be `missing`; for a value that may be None, use `any_of`")
         for length in self.lengths():
             if isinstance(length, str):
                 _check_length(length, dimensions, names)

@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from grader.errors import GradeError, suggestion
+from grader.values.data import LibraryArgument
+from grader.values.delivery import delivered
 
 FUNCTIONS: dict[str, Any] = {
     **{function.__name__: function for function in (len, min, max, sum, abs, int, round)},
@@ -35,6 +37,8 @@ class Known(dict[str, Any]):
     def __init__(self, *values: Any) -> None:
         super().__init__(*values)
         self.results: dict[str, float] = {}
+        # The row labels of the tables and Series so far, by their length.
+        self.labels: dict[int, list[int] | None] = {}
 
     def __setitem__(self, name: str, value: Any) -> None:
         super().__setitem__(name, value)
@@ -44,6 +48,11 @@ class Known(dict[str, Any]):
 @cache
 def _compiled(expression: str) -> CodeType:
     return compile(expression.strip(), "<bound>", "eval")
+
+
+@cache
+def _all_names(expression: str) -> frozenset[str]:
+    return frozenset(node.id for node in ast.walk(ast.parse(expression.strip())) if isinstance(node, ast.Name))
 
 
 @cache
@@ -76,7 +85,8 @@ def evaluate(expression: str, known: Known) -> float:
         raise Outside(f"cannot be checked, since `{expression}` uses an input that is left out")
     try:
         with np.errstate(all="ignore"):
-            value = eval(_compiled(expression), {"__builtins__": {"__import__": __import__}, **FUNCTIONS, **known})
+            used = {name: _as_received(known[name]) for name in known.keys() & _all_names(expression)}
+            value = eval(_compiled(expression), {"__builtins__": {"__import__": __import__}, **FUNCTIONS, **used})
         if value is None:
             raise TypeError("it is None")
         # Nine digits, so that the last bits of a machine's linear algebra do not change the inputs.
@@ -88,6 +98,19 @@ def evaluate(expression: str, known: Known) -> float:
         raise GradeError(f"the bound `{expression}` fails with {type(error).__name__}: {error}") from None
     known.results[expression] = number
     return number
+
+
+def _as_received(value: Any) -> Any:
+    """A bound sees a table or tensor as the function does."""
+    return delivered(value) if _has_library_argument(value) else value
+
+
+def _has_library_argument(value: Any) -> bool:
+    """A list's items are all alike, and a search asks this thousands of times, so the first stands for all."""
+    if isinstance(value, list | tuple | dict):
+        items = value.values() if isinstance(value, dict) else value[:1] if isinstance(value, list) else value
+        return any(map(_has_library_argument, items))
+    return isinstance(value, LibraryArgument)
 
 
 def significant(value: float, digits: int) -> float:

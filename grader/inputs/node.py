@@ -7,6 +7,7 @@ from msgspec import Struct
 
 _WORDS = {"true": True, "false": False, "null": None, "none": None, "~": None, "": None}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_GAPS = ("nan", ".nan", "na")
 _INTEGER = re.compile(r"[-+]?\d+(_\d+)*", re.ASCII)
 _FLOAT = re.compile(r"[-+]?(\d[\d_]*(?<!_)\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?\.(inf|nan)", re.ASCII | re.I)
 
@@ -37,6 +38,10 @@ class Node(Struct, frozen=True):
     def as_flag(self) -> bool | None:
         """What `yes`, `off` and the like mean where a flag is wanted; None for anything else."""
         return _FLAGS.get((self.text or "").lower())
+
+    def is_gap(self) -> bool:
+        """Whether it is one of the ways of writing a missing value in a table."""
+        return self.value is None or (not self.quoted and (self.text or "").lower() in _GAPS)
 
     def untyped(self) -> Any:
         """The plain value, where no declaration says what was meant."""

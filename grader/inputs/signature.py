@@ -102,6 +102,9 @@ class Signature:
     def has_reals(self) -> bool:
         return any(declared.has_reals() for declared in self.inputs.values())
 
+    def has_single_precision(self) -> bool:
+        return any(declared.has_single_precision() for declared in self.inputs.values())
+
     def nudge(self, values: list[Any], move: Move) -> list[Any]:
         return self._each("nudge", values, move)
 

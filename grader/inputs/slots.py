@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.inputs.drawing import Drawing
+from grader.values.data import LibraryArgument
 
 # A search keeps to this many decimals. With finer numbers it would set off the guards that right programs put round 0.
 DECIMALS = 6
@@ -93,6 +95,8 @@ def with_number(value: Any, path: Path, number: Any) -> Any:
     """A copy of a nested value with the number at that path. Raises LookupError if there is no such place."""
     if not path:
         return number
+    if isinstance(value, LibraryArgument):
+        return replace(value, contents=with_number(value.contents, path, number))
     if isinstance(value, np.ndarray):
         changed = value.astype(value.dtype if number == int(number) else float)
         changed[path] = number

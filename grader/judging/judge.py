@@ -54,9 +54,12 @@ def _outcome(suite: Suite, oracle: Oracle | None, test: Test, reply: CallEnding)
     band = unpack(test.band)
     try:
         got = Raises(reply.kinds) if isinstance(reply, Raised) else unpack_like(reply.value, band[0])
+        if not suite.order and compare.accepts(got, *band):
+            return Outcome(test, reply, True, got)
+        # It is looked into further, so it must be within the limits of an honest answer.
+        got = suite.arrangement.arranged(plain(got), band)
         if compare.is_right(got, band, partial(_ask_checker, oracle, test) if oracle else None):
             return Outcome(test, reply, True, got)
-        got = plain(got)  # a wrong answer is looked into further, so it must be within the limits of an honest one
     except _UNREADABLE:
         return Outcome(test, Stopped(StopKind.GARBLED), False)
     if isinstance(reply, Returned) and len(reply.value) > 10 * len(test.expected) + 5000:

@@ -3,10 +3,12 @@
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.records.suite import Suite, Test
-from grader.values import Opaque, Raises, compare, is_number, leaves, shape, unpack
+from grader.values import Opaque, Raises, Table, compare, is_number, leaves, shape, unpack
 from grader.values.compare import Place, at
+from grader.values.tables import tables_in, with_tables, without_labels
 
 # A dict's keys are kept only this far, for a message.
 KEYS_KEPT = 25
@@ -23,13 +25,18 @@ class Form(Struct, frozen=True):
     keys: list[Any] = []
     # The class of an object that is not plain data.
     class_name: str = ""
+    # Of a table, the name of each level of its row labels. Its columns are the keys.
+    levels: list[str | None] = []
 
 
 def form_of(value: Any) -> Form:
     if isinstance(value, list):
         return Form(list, len(value), _is_numeric(value), shape(value))
+    if isinstance(value, Table):
+        kind, columns = "Series" if value.columns is None else "DataFrame", (value.columns or [])[:KEYS_KEPT]
+        return Form(Table, len(value.rows), keys=columns, class_name=kind, levels=value.levels)
     if isinstance(value, dict):
-        return Form(dict, len(value), keys=list(value)[:KEYS_KEPT])
+        return Form(type(value), len(value), keys=list(value)[:KEYS_KEPT])
     return Form(type(value), is_numeric=is_number(value), class_name=value.kind if isinstance(value, Opaque) else "")
 
 
@@ -43,6 +50,8 @@ class Mismatch(Struct, frozen=True):
     wrong: int = 0
     total: int = 0
     is_faint: bool = False
+    # For wrong values: the one thing that is wrong, if the values themselves are right.
+    only: Literal["order", "labels"] | None = None
 
 
 def find_mismatch(suite: Suite, test: Test, got: Any) -> Mismatch:
@@ -58,7 +67,25 @@ def find_mismatch(suite: Suite, test: Test, got: Any) -> Mismatch:
             place = _misshapen_part(got, expected, difference.place, suite.output_at(difference.place))
             return Mismatch("wrong_shape", [place], (form_of(at(got, place)), form_of(at(expected, place))))
     places = list(dict.fromkeys(suite.output_at(each.place) for each in wrong))
-    return Mismatch("wrong_value", places, None, len(wrong), len(leaves(expected)), is_faint(suite, test, got))
+    return Mismatch(
+        "wrong_value",
+        places,
+        None,
+        len(wrong),
+        len(leaves(expected)),
+        is_faint(suite, test, got),
+        _only_fault(suite, test, got),
+    )
+
+
+def _only_fault(suite: Suite, test: Test, got: Any) -> Literal["order", "labels"] | None:
+    band, loose = unpack(test.band), replace(suite.arrangement, order="any")
+    if suite.order == "exact" and compare.accepts(loose.arranged(got, band), *band):
+        return "order"
+    if not tables_in(got):
+        return None
+    bare = [with_tables(end, without_labels) for end in band]
+    return "labels" if compare.accepts(suite.arrangement.arranged(got, bare), *bare) else None
 
 
 def _misshapen_part(got: Any, expected: Any, place: Place, output: Place) -> Place:
@@ -68,7 +95,7 @@ def _misshapen_part(got: Any, expected: Any, place: Place, output: Place) -> Pla
 
 
 def _is_numeric(value: Any) -> bool:
-    return all(map(is_number, leaves(value)))
+    return all(map(is_number, leaves(value))) and not tables_in(value)
 
 
 def is_faint(suite: Suite, test: Test, got: Any) -> bool:

@@ -69,6 +69,18 @@ class OutputRow(Struct, frozen=True):
     right: bool
 
 
+class ShownTable(Struct, frozen=True):
+    """An input or an answer as cells of text, which are marked where the answers differ. Labels come first."""
+
+    name: str
+    role: Literal["input", "expected", "got"]
+    heading: list[tuple[str, bool]]
+    rows: list[list[tuple[str, bool]]]
+    # How many there was no room for.
+    more_rows: int
+    more_columns: int
+
+
 class Counterexample(Struct, frozen=True):
     arguments: dict[str, Any]
     expected: Any
@@ -84,6 +96,9 @@ class Counterexample(Struct, frozen=True):
     depends_on_earlier_calls: bool
     failure: FailureKind
     summary: str
+    tables: list[ShownTable] = []
+    # For each table or Series among the arguments that has other than the default index.
+    row_labels: dict[str, list[int]] = {}
 
 
 class Result(Struct, frozen=True, kw_only=True):

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct, field
 
 from grader.errors import GradeError
+from grader.values.arranging import Arrangement, Order
 
 FORMAT = 1
 _MAGIC = b"grade-suite\0"
@@ -123,6 +124,11 @@ class Suite(Struct, frozen=True):
     # The kind of each trait that is not `input`.
     trait_kinds: dict[str, TraitKind] = {}
     relative: float = 0
+    order: Order | None = None
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return Arrangement.of(self.order, self.has_several_outputs, self.instructions.libraries)
 
     @property
     def visible(self) -> list[Test]:

@@ -27,19 +27,22 @@ from grader.reference.checks import check_defaults, check_exceptions, check_sign
 from grader.reference.driver import UnfitDriver, cut_out
 from grader.reference.jitter import Jitter
 from grader.reference.modules import MODULE, SourceFile
+from grader.reference.row_ties import UnsettledSorts, has_unsettled_sorts
 from grader.reference.unrounding import ROUNDING_NAMES, Unrounding
 from grader.reference.workspace import Workspace
 from grader.search.variation import SearchSpace
 from grader.source import definitions
 from grader.source.clues import clues
-from grader.source.rewriting import Rewriter, called_name
+from grader.source.rewriting import Rewriter
 from grader.spec.model import as_list
 from grader.spec.reader import Spec
 from grader.system.last_input import LastInput
 from grader.values import LEFT_OUT, Opaque, Raises, compare, leaves, plain, unpack
+from grader.values.arranging import Arrangement
 from grader.values.arrays import unpack_arguments
-from grader.values.libraries.pandas import has_labelled_rows
+from grader.values.delivery import delivered
 from grader.values.literals import abridged
+from grader.values.tables import tables_in, without_tables
 
 
 class Reference:
@@ -56,6 +59,7 @@ class Reference:
         self.tree = self.source.tree
         self.jitter, self.unrounding = Jitter(), Unrounding(problem.decimals)
         self.instructions = self._instructions()
+        self.arrangement = Arrangement.of(problem.order, problem.has_several_outputs, self.instructions.libraries)
         self.way = way_of_calling(self.instructions)
         self.solution = self.entry(problem.function, "function")
         # The same without our wrappers, for its signature.
@@ -70,8 +74,6 @@ class Reference:
         self.signature = Signature(problem.dimensions, problem.inputs, hooks)
         self.statements = definitions.needed(self.tree.body, as_list(problem.function))
         self.lines = {line for each in self.statements for line in range(each.lineno, (each.end_lineno or 0) + 1)}
-        used = {called_name(node) for each in self.statements for node in ast.walk(each) if isinstance(node, ast.expr)}
-        self._sorts_rows = not used.isdisjoint(("sort_values", "sort_index", "nlargest", "nsmallest"))
         self.hidden = [plain(list(case.args.values())) for case in problem.cases if case.hidden]
         self.clues = clues(self.statements)
         check_signature(spec, self.written)
@@ -115,6 +117,12 @@ class Reference:
     def unrounded(self) -> Callable[..., Any]:
         return self.solution if self.source.names.isdisjoint(ROUNDING_NAMES) else self.rewritten(self.unrounding)
 
+    @cached_property
+    def resorted(self) -> tuple[UnsettledSorts, Callable[..., Any]] | None:
+        """The solution with its sorts of rows in our hands, if it has any that leave ties unsettled."""
+        sorts = UnsettledSorts()
+        return (sorts, self.rewritten(sorts)) if has_unsettled_sorts(self.statements) else None
+
     def named(self, name: str, *place: Any) -> Any:
         """A function of the module, which the spec names at that place."""
         defined = [key for key, value in vars(self.module).items() if callable(value)]
@@ -143,6 +151,7 @@ class Reference:
             forbid=problem.forbid,
             limits=Limits(limits.seconds, max(limits.total_seconds, limits.seconds), limits.memory_mb),
             seeded=problem.seeded,
+            libraries=sorted({name for declared in problem.inputs.values() for name in declared.libraries()}),
             max_values=0,  # it is set once the answers are known
         )
 
@@ -193,20 +202,12 @@ class Reference:
     def run(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
         """The plain answer; an exception is an answer too."""
         try:
-            answer = function(*arguments)
-            self._refuse_sorted_labels(answer)
-            return plain(answer)
+            return plain(function(*arguments))
         except GradeError:
             raise
         except (Exception, SystemExit) as error:
             self.last_error = error
             return as_answer(error)
-
-    def _refuse_sorted_labels(self, answer: Any) -> None:
-        """Labelled rows are judged in any order, so a program that did not sort them would pass."""
-        if self._sorts_rows and any(map(has_labelled_rows, answer if isinstance(answer, tuple) else [answer])):
-            message = "the reference sorts rows and returns them with their labels, so their order would not be graded"
-            raise self.spec.error(f"{message}; return `.reset_index()` or `.tolist()` of them", "function")
 
     def answer(self, arguments: bytes, *, may_raise: list[str]) -> Any:
         """The solution's answer, which must be one that students can be held to."""
@@ -220,6 +221,12 @@ class Reference:
             raise self.spec.error(
                 f"the reference returns a {opaque.kind}, which is not plain data; add a `driver` that turns it "
                 "into numbers, strings, lists or dicts",
+                "function",
+            )
+        if not self.problem.order and tables_in(value):
+            raise self.spec.error(
+                "the reference returns a Series or DataFrame, so the spec must say whether the order of its rows "
+                "counts: add `order: exact` if the statement gives an order, and `order: any` if it does not",
                 "function",
             )
         outputs = self.problem.outputs
@@ -261,6 +268,11 @@ class Reference:
         defaults = [parameter.default for parameter in inspect.signature(self.written).parameters.values()]
         return [default if value is LEFT_OUT else value for value, default in zip(values, defaults)]
 
+    def for_a_hook(self, arguments: bytes) -> list[Any]:
+        """The arguments as a precondition or a checker gets them."""
+        values = unpack_arguments(arguments)
+        return self.with_defaults(delivered(values) if self.instructions.libraries else values)
+
     def is_hidden(self, values: list[Any]) -> bool:
         """By value, since [1] is as much a hidden case as [1.0]."""
         return bool(self.hidden) and plain(values) in self.hidden
@@ -270,20 +282,32 @@ class Reference:
         if not self.precondition:
             return True
         with self.guarded("the precondition", arguments):
-            return bool(self.precondition(*self.with_defaults(unpack_arguments(arguments))))
+            return bool(self.precondition(*self.for_a_hook(arguments)))
 
     def is_right(self, test: Test, got: Any) -> bool:
         def checker(got: Any) -> bool:
             return self.checker_approves(test.arguments, unpack(test.expected), got)
 
-        return compare.is_right(got, unpack(test.band), checker if self.checker else None)
+        band = unpack(test.band)
+        return compare.is_right(self.arrangement.arranged(got, band), band, checker if self.checker else None)
+
+    def agrees(self, got: Any, answer: Any, decimals: int) -> bool:
+        """The rule around one exact answer, with no checker."""
+        band = compare.bounds([answer], decimals)
+        return compare.accepts(self.arrangement.arranged(got, band), *band)
+
+    def arranged_like(self, run: Any, answer: Any) -> Any:
+        """Another answer of the same function, whose rows may have come in another order."""
+        if not self.problem.order:
+            return run
+        return self.arrangement.arranged(run, compare.bounds([answer], self.problem.decimals, self.problem.relative))
 
     def checker_approves(self, arguments: bytes, expected: Any, got: Any) -> bool:
         """An answer that the checker cannot even read is wrong."""
         assert self.checker
         try:
             with self.watched(arguments):
-                return bool(self.checker(got, expected, *self.with_defaults(unpack_arguments(arguments))))
+                return bool(self.checker(without_tables(got), without_tables(expected), *self.for_a_hook(arguments)))
         except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError):
             return False
         except Exception as error:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from grader.reference.modules import is_real, owner_of
+from grader.reference.row_ties import last_row_first
 from grader.source.rewriting import Rewriter, called_name
 
 _OTHER_SIDE = {ast.Lt: ("lt", "le"), ast.LtE: ("le", "lt"), ast.Gt: ("gt", "ge"), ast.GtE: ("ge", "gt")}
@@ -65,6 +66,10 @@ _CALLS: dict[str, tuple[str, Callable[..., Any]]] = {
     "sorted": (_STABLE, _last_item_wins),
     "sort": (_STABLE, _last_item_first),
     "most_common": (_STABLE, _last_count_wins),
+    "sort_values": ("puts rows with equal values in some order", last_row_first),
+    "value_counts": ("puts equal counts in some order", last_row_first),
+    "nlargest": (_FIRST, last_row_first),
+    "nsmallest": (_FIRST, last_row_first),
     "sign": ("is 0 at exactly 0", lambda function, value: function(value) + (np.asarray(value) == 0)),
     "round": ("takes an exact half to the even number", _half_goes_up),
 }
@@ -122,7 +127,7 @@ class Ties(Rewriter):
         return getattr(operator, other if is_reversed else written)(left, right)
 
     def choosing(self, choice: int, name: str, function: Any) -> Any:
-        if choice != self.reversed_choice:
+        if choice != self.reversed_choice or (_CALLS[name][1] is last_row_first and owner_of(function) is None):
             return function
         first = [] if (owner := owner_of(function)) is None else [owner]
         return lambda *arguments, **named: _CALLS[name][1](function, *first, *arguments, **named)

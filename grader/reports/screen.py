@@ -1,14 +1,15 @@
 """Building blocks for the terminal. Students' text is only ever wrapped in Text, which reads no markup."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from grader.reports.text import emit, printable
+from grader.records.result import ShownTable
+from grader.reports.text import caption_of, emit, one_line, printable, table_lines
 
 COLOURS = {"passed": "green", "failed": "red", "missing": "yellow", "not_graded": "magenta"}
 
@@ -58,3 +59,13 @@ def labelled(label: str, style: str, texts: list[str]) -> Table:
     for text in texts:
         table.add_row(Text(label, style), prose(text))
     return table
+
+
+def shown_tables(tables: list[ShownTable]) -> Iterator[RenderableType]:
+    """Each with its caption, and a blank line after it."""
+    for table in tables:
+        style = "bold green" if table.role == "expected" else "bold red"
+        yield Text(f"  {one_line(caption_of(table))}", "dim")
+        for row in table_lines(table):
+            yield Text.assemble("   ", *((text, style if marked else "") for text, marked in row), no_wrap=True)
+        yield ""

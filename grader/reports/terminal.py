@@ -9,7 +9,7 @@ from rich.text import Text
 from grader.records.result import Counterexample, Result
 from grader.reports import text as words
 from grader.reports.class_table import class_summary, unassigned_files
-from grader.reports.screen import COLOURS, display, grid, indented, labelled, mark, prose
+from grader.reports.screen import COLOURS, display, grid, indented, labelled, mark, prose, shown_tables
 from grader.reports.text import one_line, points, printable
 
 PRINTED_LINES = 4
@@ -86,6 +86,7 @@ def _counterexample(example: Counterexample) -> Iterator[RenderableType]:
     # At the margin, since Python refuses a pasted line that is indented.
     yield Text(printable(example.call), "cyan", no_wrap=True)
     yield ""
+    yield from shown_tables([table for table in example.tables if table.role == "input"])
     rows_say_it_all = example.rows and example.failure == "wrong_value" and example.reason == example.summary
     if not rows_say_it_all:
         yield indented(prose(example.reason[:1].upper() + example.reason[1:], "red"))
@@ -99,6 +100,8 @@ def _counterexample(example: Counterexample) -> Iterator[RenderableType]:
             )
             table.add_row(mark(row.right), Text(one_line(row.name)), expected, got)
         yield indented(table)
+    if answers := [table for table in example.tables if table.role != "input"]:
+        yield from ["", *shown_tables(answers)][:-1]
     for place in example.traceback:
         yield indented(Text.assemble((one_line(str(place)), "dim"), "  ", printable(place.source)))
     if example.printed:

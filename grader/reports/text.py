@@ -6,10 +6,12 @@ from collections import Counter
 from contextlib import suppress
 from typing import TextIO
 
-from grader.records.result import CaseResult, Counterexample, Result
+from grader.records.result import CaseResult, Counterexample, Result, ShownTable
 
 VERDICTS = {"passed": "PASSED", "failed": "FAILED", "missing": "MISSING", "not_graded": "NOT GRADED"}
 PUBLIC_ONLY = "This covered public cases and practice inputs only. Your grade comes from your instructor's own run."
+# Follows a cell that differs, for where there is no colour.
+MARK = "*"
 UNCONFINED = "Run without a sandbox."
 
 # Control characters, what reorders or breaks a line, and what XML cannot hold.
@@ -61,6 +63,34 @@ def heading_of(example: Counterexample) -> str:
     return "Smallest failing input" + ("" if example.complete else " (too long to show in full; --json has all of it)")
 
 
+def caption_of(table: ShownTable) -> str:
+    """Its name, and what is left out of it."""
+    caption = table.name if table.role == "input" else f"{table.name}, {table.role}"
+    left_out = [
+        f"{count:,} more {what}"
+        for count, what in ((table.more_rows, "rows"), (table.more_columns, "columns"))
+        if count
+    ]
+    remarks = [f"{' and '.join(left_out)} not shown"] if left_out else [] if table.rows else ["no rows"]
+    if any(marked for row in (table.heading, *table.rows) for _, marked in row):
+        remarks.append(f"{MARK} differs")
+    return f"{caption} ({'; '.join(remarks)})" if remarks else caption
+
+
+def table_lines(table: ShownTable) -> list[list[tuple[str, bool]]]:
+    """The heading and the rows, with each cell padded to its column's width, and starred if it is marked."""
+    rows = [[(one_line(text), marked) for text, marked in row] for row in (table.heading, *table.rows)]
+    widths = [max(len(text) for text, _ in column) for column in zip(*rows)]
+    return [
+        [(f" {text:>{width}}{MARK if marked else ' '}", marked) for (text, marked), width in zip(row, widths)]
+        for row in rows
+    ]
+
+
+def _table_text(table: ShownTable) -> list[str]:
+    return [one_line(caption_of(table)), *("".join(text for text, _ in row).rstrip() for row in table_lines(table))]
+
+
 def located(result: Result) -> str:
     """The result's message, with its line if it is about one."""
     return f"{result.location}: {result.message}" if result.location and not result.cases else result.message
@@ -74,6 +104,7 @@ def explanation(result: Result, *, hidden: bool = True) -> str:
         for row in example.rows:
             expected, got = ("".join(text for text, _ in pieces) for pieces in (row.expected, row.got))
             lines += [] if row.right else [f"    {row.name}: expected {expected}, got {got}"]
+        lines += [f"    {line}" for table in example.tables for line in _table_text(table)]
         lines += [f"    {place}: {place.source}" for place in example.traceback]
     elif hidden:
         lines += [f"{case.name}: {case.reason}" for case in result.cases if not case.ok]

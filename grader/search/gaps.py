@@ -53,3 +53,14 @@ def array_gap(left: Any, right: Any) -> Any:
         return None
     gaps = np.asarray(gaps)
     return gaps if np.isfinite(gaps).all() else np.nan_to_num(gaps, nan=1e300, posinf=1e300, neginf=-1e300)
+
+
+def as_array(value: Any) -> Any:
+    """The array in a Series, a DataFrame or a tensor; anything else as it is."""
+    library = type(value).__module__.partition(".")[0]
+    try:
+        if library == "torch":
+            return value.detach().numpy()
+        return value.to_numpy() if library == "pandas" else value
+    except (AttributeError, TypeError, RuntimeError):  # not one of those, or of a kind that NumPy lacks
+        return value

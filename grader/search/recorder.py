@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from grader.search.gaps import NUMBERS, array_gap, common_start, gap_between
+from grader.search.gaps import NUMBERS, array_gap, as_array, common_start, gap_between
 
 OPERATORS = ["<", "<=", ">", ">=", "==", "!="]
 _FUNCTIONS = [operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne]
@@ -137,7 +137,7 @@ class Recorder:
         if type(result) is np.ndarray:
             return self._compare_arrays(goal_of(site, entry, TRUE), result, array_gap(left, right))
         if type(result) is not bool and type(result) is not np.bool_:
-            return result
+            return self._compare_others(goal_of(site, entry, TRUE), result, left, right)
         gap = gap_between(left, right)
         if type(left) is type(right) is str:
             self.now.texts[site] = left, right
@@ -153,6 +153,16 @@ class Recorder:
 
     def last_right(self) -> Any:
         return self._right
+
+    def _compare_others(self, place: int, result: Any, left: Any, right: Any) -> Any:
+        """A Series or a tensor is compared as its array is, and stays what it is when it is altered."""
+        truths = as_array(result)
+        if type(truths) is not np.ndarray or truths.dtype != bool:
+            return result
+        flips = truths ^ self._compare_arrays(place, truths, array_gap(as_array(left), as_array(right)))
+        if not flips.any():
+            return result
+        return result ^ (result.new_tensor(flips) if hasattr(result, "new_tensor") else flips)
 
     def _compare_arrays(self, place: int, result: Any, gaps: Any) -> Any:
         now = self.now

@@ -18,7 +18,6 @@ from grader.search.cost import MAX_BYTES
 from grader.source.clues import Clues
 from grader.values import LEFT_OUT, is_number, leaves, pack_arguments, unpack
 from grader.values.arrays import unpack_arguments
-from grader.values.compare import at
 
 _PROFILES = (Profile.TINY, Profile.SMALL, Profile.SMALL, Profile.EXTREME)
 # A part changed, a dimension rearranged, an argument borrowed or drawn afresh, and numbers changed together.
@@ -202,7 +201,7 @@ class Variation:
                 child = self._with(parent, slot, number, drawing)
                 return gap_of(child) if child else None
 
-            before, tried = at(parent.values, slot.path), {slot.value}
+            before, tried = slot.value, {slot.value}
             number = slot.nearest(slot.value + drawing.one_of((gap, -gap, slot.step(drawing))))
             for _ in range(4):
                 if number in tried or (new_gap := gap_at(number)) is None or new_gap == gap:

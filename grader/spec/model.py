@@ -1,6 +1,6 @@
 """What a spec may say. These definitions validate specs and make the JSON Schema."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, field, json
 
@@ -8,6 +8,7 @@ from grader.inputs.base import Input
 from grader.inputs.sizes import Dimension, Name, Section
 from grader.inputs.types import all_types
 from grader.records.suite import are_several
+from grader.values.arranging import Order
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
@@ -71,7 +72,7 @@ class Problem(Section, frozen=True, kw_only=True):
     generated: Generated = Generated()
     decimals: Annotated[int, Meta(ge=0, le=10)] = 6
     relative: Annotated[float, Meta(ge=0, le=0.5)] = 0
-    order: Literal["any", "exact"] | None = None
+    order: Order | None = None
     seeded: bool = False
     search: bool = True
     limits: StatedLimits = StatedLimits()

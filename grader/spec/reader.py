@@ -16,7 +16,9 @@ from grader.spec.convert import convert
 from grader.spec.forbid import rule
 from grader.spec.model import NamedCase, NoAnswer, Problem, as_list
 from grader.spec.nodes import parse
-from grader.values import LEFT_OUT
+from grader.values import LEFT_OUT, Table
+from grader.values.data import TextForm
+from grader.values.tables import labels_of, values_of
 
 MAX_BYTES = 5_000_000
 _PROBLEM = type_info(Problem)
@@ -119,6 +121,10 @@ def _case(case: NamedCase, node: Node, problem: Problem) -> NamedCase:
 def stated_answer(node: Node, like: Any) -> Any:
     """A stated answer, read in the types of the reference's answer: YAML has no sets, and `no` may be text."""
     value = node.value
+    if isinstance(like, Table):
+        return _stated_table(node, like)
+    if isinstance(like, TextForm) and node.text is not None and value is not None:
+        return TextForm(like.kind, node.text)
     if isinstance(like, str) and node.text is not None:
         return node.text
     if isinstance(like, bool) and node.as_flag() is not None:
@@ -136,3 +142,32 @@ def stated_answer(node: Node, like: Any) -> Any:
     if isinstance(like, float) and node.text in ("inf", "-inf", "nan"):
         return float(node.text)
     return node.untyped()
+
+
+def _stated_table(node: Node, like: Table) -> Any:
+    """A DataFrame maps each column to its values. Values, and so a Series, are a list or a mapping by label."""
+    labels = labels_of(like)
+    if like.columns is None:
+        return _stated_values(node, labels, values_of(like)[0])
+    if not isinstance(node.value, dict):
+        return node.untyped()
+    columns = dict(zip([*like.levels, *like.columns], map(list, zip(*like.rows))))
+    names = [_stated_cell(key.node, like.columns) for key in node.value]
+    return {name: _stated_values(each, labels, columns.get(name, [])) for name, each in zip(names, node.value.values())}
+
+
+def _stated_values(node: Node, labels: list[Any], values: list[Any]) -> Any:
+    if isinstance(node.value, list):
+        return [_stated_cell(each, values) for each in node.value]
+    if isinstance(node.value, dict):
+        return {_stated_cell(key.node, labels): _stated_cell(each, values) for key, each in node.value.items()}
+    return node.untyped()
+
+
+def _stated_cell(node: Node, cells: list[Any]) -> Any:
+    """In the type of a column's other cells."""
+    if node.text in cells and node.text is not None:
+        return node.text
+    if node.is_gap():
+        return None
+    return stated_answer(node, next((cell for cell in cells if cell is not None), None))

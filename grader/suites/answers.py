@@ -6,9 +6,9 @@ from grader.inputs.expressions import Outside
 from grader.inputs.traits import answer_traits
 from grader.records.suite import Test, Trait
 from grader.reference.reference import Reference
-from grader.reference.solutions import other_solutions
+from grader.reference.solutions import Solution, other_solutions
 from grader.spec import model
-from grader.suites import stability
+from grader.suites import single_precision, stability
 from grader.suites.rounding_error import Band, widened
 from grader.values import compare, pack_answer, unpack
 from grader.values.arrays import unpack_arguments
@@ -16,6 +16,7 @@ from grader.values.arrays import unpack_arguments
 OUTSIDE = "outside the declared inputs"
 UNSTABLE = "numerically unstable"
 IMPRECISE = "lost in the reference's rounding error"
+TIED = "settled by the order of tied rows"
 _CHANGE_IT = "; right programs could disagree on it. Change it, or add `exact: true` if it is an exact boundary"
 
 
@@ -33,16 +34,25 @@ def make_test(
     """Raises Dropped if right programs could disagree on the input."""
     if stability.overflows(reference, arguments):
         raise Dropped("too large for NumPy's integers")
-    band = compare.bounds([answer], reference.problem.decimals, reference.problem.relative)
+    band, is_single = least_band(reference, arguments, answer), reference.signature.has_single_precision()
     if not (case and case.exact):
         try:
-            band = stability.band(reference, arguments, answer)
+            band = (single_precision if is_single else stability).band(reference, arguments, answer)
         except compare.Unstable:
             if not reference.checker:  # which would judge the other answers
                 raise Dropped(UNSTABLE, _CHANGE_IT) from None
         band = _allowing_rounding_error(reference, arguments, answer, band, case)
+    if not case and not reference.checker and stability.rests_on_tied_rows(reference, arguments, band):
+        raise Dropped(TIED)
     weight = reference.signature.weigh(unpack_arguments(arguments))
     return Test(arguments, pack_answer(answer), pack_answer(band), sizes, *weight)
+
+
+def least_band(reference: Reference, arguments: bytes, answer: Any) -> Band:
+    """The band around one answer, with no other run to widen it."""
+    if reference.signature.has_single_precision():
+        return single_precision.unnudged_band(reference, arguments, answer)
+    return compare.bounds([answer], reference.problem.decimals, reference.problem.relative)
 
 
 def make_found_test(reference: Reference, arguments: bytes, sizes: dict[str, int], answer: Any) -> Test:
@@ -58,16 +68,17 @@ def _allowing_rounding_error(
     """The band with room for the rounding error of the reference and of the spec's other solutions."""
     is_settled = case is not None and not isinstance(case.answer, model.NoAnswer)
     try:
-        band = widened(reference, reference.jittered, arguments, answer, band)
+        if not reference.signature.has_single_precision():  # whose band has that room already
+            band = widened(reference, reference.jittered, arguments, answer, band)
     except compare.Unstable:
         if not is_settled and not reference.checker:
             raise Dropped(IMPRECISE, _CHANGE_IT) from None
     for other in other_solutions(reference):
         with reference.watched(arguments):
-            got = reference.run(other.plain, unpack_arguments(arguments))
+            got = reference.arrangement.arranged(reference.run(other.plain, unpack_arguments(arguments)), band)
         reason = f"a matter of rounding error in {other.name}"
         try:
-            wider = widened(reference, other.jittered, arguments, got, band)
+            wider = _with_room_for(reference, other, arguments, got, band)
         except compare.Unstable:
             if case:  # `grade check` says so if the solution fails it
                 continue
@@ -76,6 +87,12 @@ def _allowing_rounding_error(
             raise Dropped(reason)
         band = wider
     return band
+
+
+def _with_room_for(reference: Reference, other: Solution, arguments: bytes, got: Any, band: Band) -> Band:
+    if reference.signature.has_single_precision():
+        return single_precision.widened(reference, other.plain, arguments, got, band)
+    return widened(reference, other.jittered, arguments, got, band)
 
 
 def valid_sizes(reference: Reference, values: list[Any], arguments: bytes) -> dict[str, int]:
@@ -91,7 +108,7 @@ def valid_sizes(reference: Reference, values: list[Any], arguments: bytes) -> di
 def generated_answer(reference: Reference, arguments: bytes) -> Any:
     with reference.watched(arguments):
         answer = reference.answer(arguments, may_raise=reference.problem.raises)
-    if not stability.is_finite(reference, answer):
+    if not stability.is_finite(reference, answer, arguments):
         raise Dropped("answer not finite")
     return answer
 

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from grader.records.suite import Mistake, Suite, Test, Trait
 from grader.reference.reference import Reference
-from grader.suites.answers import traits_of
+from grader.suites.answers import least_band, traits_of
 from grader.suites.cases import named_case
 from grader.suites.generating import Generator
 from grader.suites.reals import with_real_bands
-from grader.values import Raises, compare, pack_answer, unpack
+from grader.values import Raises, pack_answer, unpack
 from grader.values.arrays import unpack_arguments
 from grader.values.literals import abridged
 
@@ -32,9 +32,8 @@ def _mistakes(reference: Reference, visible: list[Test]) -> Iterator[Mistake]:
             with reference.watched(test.arguments):
                 got = reference.run(function, unpack_arguments(test.arguments))
             if not isinstance(got, Raises) and not reference.is_right(test, got):
-                bands[place] = pack_answer(
-                    compare.bounds([got], reference.problem.decimals, reference.problem.relative)
-                )
+                got = reference.arrangement.arranged(got, unpack(test.band))
+                bands[place] = pack_answer(least_band(reference, test.arguments, got))
             if len(bands) == MISTAKE_SAMPLES:
                 break
         yield Mistake(known.hint.strip(), bands)
@@ -110,6 +109,7 @@ def build(
         outputs=problem.outputs,
         decimals=problem.decimals,
         relative=problem.relative,
+        order=problem.order,
         seed=seed,
         public=public,
         hidden=hidden,

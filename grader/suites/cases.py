@@ -9,8 +9,9 @@ from grader.reference.reference import Reference
 from grader.spec.model import NoAnswer, Problem
 from grader.spec.reader import stated_answer
 from grader.suites.answers import Dropped, make_test, valid_sizes
-from grader.values import Raises, pack_arguments
+from grader.values import Raises, compare, pack_arguments, unpack
 from grader.values.literals import abridged
+from grader.values.tables import with_labels_as_columns, with_tables, without_labels
 
 
 def named_case(reference: Reference, index: int) -> Case:
@@ -52,11 +53,20 @@ def _check_stated_answer(reference: Reference, index: int, test: Test, answer: A
         stated = [stated_answer(node.value[name], like) for name, like in zip(problem.outputs, answer)]
     else:
         stated = stated_answer(_unwrapped(node, problem, answer), answer)
-    if not reference.is_right(test, stated):
+    if not _is_as_stated(reference, test, stated):
         shown = abridged(answer, decimals=problem.decimals)
         raise _error(
             reference, index, f"states the answer {abridged(stated)}, but the reference gives {shown}", "answer"
         )
+
+
+def _is_as_stated(reference: Reference, test: Test, stated: Any) -> bool:
+    """A table may be stated without its row labels, or with named ones as columns."""
+    if reference.is_right(test, stated):
+        return True
+    band = unpack(test.band)
+    forms = ([with_tables(end, change) for end in band] for change in (without_labels, with_labels_as_columns))
+    return any(compare.accepts(reference.arrangement.arranged(stated, form), *form) for form in forms)
 
 
 def _unwrapped(node: Node, problem: Problem, answer: Any) -> Node:

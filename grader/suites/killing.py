@@ -11,7 +11,7 @@ from grader.suites.exploring import variation_for
 from grader.suites.forking import forked_map
 from grader.suites.observing import Observation, Observer
 from grader.suites.time_limit import time_limit
-from grader.values import compare, unpack
+from grader.values import unpack
 from grader.values.arrays import unpack_arguments
 
 # For all the mutants together, and for any one; see search/cost.py.
@@ -71,7 +71,7 @@ class _Hunt:
         self.guard.allow(seconds)
         with time_limit(seconds):
             got = reference.run(self.solution, unpack_arguments(seen.candidate.packed))
-        return not compare.agrees(got, unpack(seen.answer), reference.problem.decimals - 1)
+        return not reference.agrees(got, unpack(seen.answer), reference.problem.decimals - 1)
 
     def run(self, usual: list[Observation], others: list[Observation]) -> list[Observation]:
         killers: list[Observation] = []

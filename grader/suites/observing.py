@@ -21,7 +21,7 @@ from grader.source.rewriting import Endless
 from grader.suites.sizes import answer_class, lengths_of
 from grader.suites.stability import is_finite
 from grader.suites.time_limit import time_limit
-from grader.values import Opaque, Raises, is_number, leaves, pack_answer, plain, unpack
+from grader.values import Opaque, Raises, Table, is_number, leaves, pack_answer, plain, unpack
 from grader.values.arrays import unpack_arguments
 
 MAX_STEPS = 4000
@@ -79,7 +79,7 @@ class Observer:
         seen = Observation(candidate, 0, size=max(lengths.values(), default=0))
         try:
             with time_limit(reference.problem.limits.seconds / 2):
-                if self.precondition and not self.precondition(*reference.with_defaults(unpack_arguments(packed))):
+                if self.precondition and not self.precondition(*reference.for_a_hook(packed)):
                     seen.scores = {("almost valid", _bucket(seen.size)): _how_far_from_valid(recording)}
                 else:
                     recording.last_return = -1
@@ -94,7 +94,7 @@ class Observer:
         if isinstance(answer, Raises) and set(answer.kinds).isdisjoint(reference.problem.raises):
             self.failing_input = min(filter(None, (self.failing_input, seen.candidate.packed)), key=len)
             return
-        if not is_finite(reference, flat) or any(isinstance(leaf, Opaque) for leaf in flat):
+        if not is_finite(reference, answer, seen.candidate.packed) or any(isinstance(leaf, Opaque) for leaf in flat):
             return
         seen.answer, seen.answer_class, seen.gaps = pack_answer(answer), answer_class(answer), recording.gaps
         # Deep nesting tests little unless the answer is also True, so much is sought for each outcome apart.
@@ -168,6 +168,8 @@ def _how_far_from_valid(recording: Recording) -> float:
 def _broad_class(answer: Any) -> Hashable:
     if isinstance(answer, Raises):
         return answer.kinds[0]
+    if isinstance(answer, Table) and not answer.rows:
+        return "no rows"
     return repr(answer) if answer is None or isinstance(answer, bool) or answer in ([], "", {}, 0, 1, -1) else "other"
 
 
@@ -183,6 +185,8 @@ def _skews(packed: bytes) -> Iterator[tuple[Hashable, ...]]:
 def _answer_features(output: Any) -> Iterator[Hashable]:
     if isinstance(output, list | str | dict | set):
         yield "length", _bucket(len(output))
+    if isinstance(output, Table):
+        yield "length", _bucket(len(output.rows)), None in leaves(output)
     flat = leaves(output)[:20]
     if (
         len(flat) == 1

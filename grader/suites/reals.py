@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.records.suite import Test
 from grader.spec.model import Problem
-from grader.values import compare, pack_answer, unpack
+from grader.values import Table, compare, pack_answer, unpack
 
 # A place in an answer: the output and any dict keys, with all the items of a list taken together.
 Place = tuple[Any, ...]
@@ -20,6 +20,9 @@ def with_real_bands(problem: Problem, tests: list[Test]) -> list[Test]:
 
     def widened(test: Test) -> Test:
         def moved(value: Any, place: Place, side: int) -> Any:
+            if isinstance(value, Table):
+                cells = [[moved(cell, inner, side) for cell, inner in _cells(value, row, place)] for row in value.rows]
+                return replace(value, rows=cells)
             if (children := _children(value, place, named)) is not None:
                 items = [moved(item, inner, side) for item, inner in children]
                 return dict(zip(value, items)) if isinstance(value, dict) else items
@@ -31,7 +34,15 @@ def with_real_bands(problem: Problem, tests: list[Test]) -> list[Test]:
     return [widened(test) if each & whole_but_real else test for test, each in zip(tests, kinds)]
 
 
+def _cells(table: Table, row: list[Any], place: Place) -> list[tuple[Any, Place]]:
+    """A table's places are its columns."""
+    names = [*(("label", level) for level in range(len(table.levels))), *(table.columns or [None])]
+    return [(cell, (*place, name)) for cell, name in zip(row, names)]
+
+
 def _children(value: Any, place: Place, named: bool) -> list[tuple[Any, Place]] | None:
+    if isinstance(value, Table):
+        return [pair for row in value.rows for pair in _cells(value, row, place)]
     if isinstance(value, dict):
         return [(item, (*place, key)) for key, item in value.items()]
     if isinstance(value, list):
@@ -51,6 +62,8 @@ def _numbers(value: Any, place: Place, named: bool) -> Iterator[tuple[Place, typ
 
 def as_real(value: Any) -> Any:
     """With floats for the integers that are small enough to be told apart as floats."""
+    if isinstance(value, Table):
+        return replace(value, rows=as_real(value.rows))
     if isinstance(value, dict):
         return {key: as_real(item) for key, item in value.items()}
     if isinstance(value, list):

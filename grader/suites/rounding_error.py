@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.reference.jitter import DOUBLE, is_short_in_binary
 from grader.reference.reference import Reference
 from grader.source.rewriting import Endless
 from grader.suites.stability import Floats, Nudge, by_value
-from grader.values import Raises, compare, is_number, leaves
+from grader.values import Raises, Table, compare, is_number, leaves
 from grader.values.arrays import unpack_arguments
 
 # A few runs with large moves clear nearly every input. The rest are measured with many small ones.
@@ -25,7 +26,7 @@ def widened(reference: Reference, solution: Callable[..., Any], arguments: bytes
 
     `solution` is one that the reference's `jitter` has rewritten.
     """
-    runs, unit = _Runs(reference, solution, arguments), 10.0**-reference.problem.decimals
+    runs, unit = _Runs(reference, solution, arguments, answer), 10.0**-reference.problem.decimals
     values = leaves(answer)
     sizes = np.array([abs(value) if type(value) is float and math.isfinite(value) else 0.0 for value in values])
     with reference.watched(arguments, patience=30):
@@ -43,13 +44,18 @@ def widened(reference: Reference, solution: Callable[..., Any], arguments: bytes
         errors = np.fmax(errors, FINE_ULPS * runs.epsilon * sizes)
     if len(errors) != len(leaves(band[0])):  # the answer of a solution that is simply wrong
         return band
-    low, high = (_moved(end, iter((errors * side).tolist()), unit) for end, side in zip(band, (-1, 1)))
+    return moved_outwards(band, errors, reference.problem.decimals)
+
+
+def moved_outwards(band: Band, errors: Floats, decimals: int) -> Band:
+    """`errors` has a distance for each of the band's leaves."""
+    low, high = (_moved(end, iter((errors * side).tolist()), 10.0**-decimals) for end, side in zip(band, (-1, 1)))
     return low, high
 
 
 class _Runs:
-    def __init__(self, reference: Reference, solution: Callable[..., Any], arguments: bytes) -> None:
-        self.reference, self.solution, self.arguments = reference, solution, arguments
+    def __init__(self, reference: Reference, solution: Callable[..., Any], arguments: bytes, answer: Any) -> None:
+        self.reference, self.solution, self.arguments, self.answer = reference, solution, arguments, answer
         self.epsilon, self.has_real_inputs = DOUBLE, False
 
     def coarse_errors(self, values: list[Any]) -> Floats:
@@ -87,13 +93,13 @@ class _Runs:
         self.epsilon, self.has_real_inputs = max(self.epsilon, reference.jitter.epsilon), nudge.changed
         if isinstance(answer, Raises):
             return math.nan
-        moved = leaves(answer)
-        return list(map(_distance, values, moved)) if len(moved) == len(values) else math.inf
+        moved = leaves(reference.arranged_like(answer, self.answer))
+        return list(map(distance, values, moved)) if len(moved) == len(values) else math.inf
 
 
-def _distance(value: Any, moved: Any) -> float:
+def distance(value: Any, moved: Any) -> float:
     """Infinite for a change in anything discrete."""
-    if value == moved:
+    if value == moved or (value != value and moved != moved):
         return 0.0
     if moved != moved:
         return math.nan
@@ -104,6 +110,8 @@ def _distance(value: Any, moved: Any) -> float:
 
 def _moved(end: Any, distances: Iterator[float], unit: float) -> Any:
     """One end of a band, with each number moved outwards."""
+    if isinstance(end, Table):
+        return replace(end, rows=_moved(end.rows, distances, unit))
     if isinstance(end, dict):
         return {key: _moved(item, distances, unit) for key, item in end.items()}
     if isinstance(end, list):

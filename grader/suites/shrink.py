@@ -13,7 +13,7 @@ from grader.records.suite import Test
 from grader.reference.reference import Reference
 from grader.suites.answers import Dropped, generated_answer, make_test, valid_sizes
 from grader.suites.reals import as_real
-from grader.values import compare, pack_arguments, unpack
+from grader.values import pack_arguments, unpack
 from grader.values.arrays import unpack_arguments
 
 # In calls on a small input; a larger one counts for more. The clock only stops very slow code.
@@ -82,7 +82,7 @@ class Shrinker:
             if self.budget < 0 or time.monotonic() > self.deadline or not (reply := self.ask(arguments)):
                 raise BudgetSpent
             got, answer = unpack(reply), generated_answer(reference, arguments)
-            if compare.agrees(got, as_real(answer), reference.problem.decimals):
+            if reference.agrees(got, as_real(answer), reference.problem.decimals):
                 return False
             test = make_test(reference, arguments, sizes, answer)
         except (Dropped, GradeError):

@@ -28,7 +28,7 @@ Noise = Callable[[Floats], Floats]
 def band(reference: Reference, arguments: bytes, answer: Any) -> tuple[Any, Any]:
     """Raises Unstable if right programs could disagree on this input."""
     with suppress(compare.Unstable):
-        return _Trial(reference, arguments, answer, _independent).band(pairs=2)
+        return _Trial(reference, arguments, answer, independent).band(pairs=2)
     # Inputs that equal each other, or a threshold, do so in every program, and such a tie is fair to
     # test. Rounding noise in the reference is harder to stir up this way, hence the extra runs.
     thresholds = reference.clues.thresholds
@@ -63,7 +63,7 @@ def _has_ties(arguments: bytes, thresholds: tuple[float, ...]) -> bool:
     return len({*numbers, *thresholds}) < len(numbers) + len(thresholds)
 
 
-def _independent(salt: int) -> Noise:
+def independent(salt: int) -> Noise:
     used = 0
 
     def noise(values: Floats) -> Floats:
@@ -139,7 +139,7 @@ class _Trial:
 
         unrounding = reference.unrounding
         unrounding.factor, unrounding.has_rounded = 1 + size if rounded else None, False
-        run = reference.run(reference.unrounded, nudged)
+        run = reference.arranged_like(reference.run(reference.unrounded, nudged), answer)
         self.rounds |= unrounding.has_rounded
         # A nudge may leave the valid inputs, as with a probability of 1, and that says nothing.
         return (
@@ -173,7 +173,27 @@ def overflows(reference: Reference, arguments: bytes) -> bool:
     return any(is_number(a) and type(b) is float and abs(a) < 2**63 <= abs(b) for a, b in zip(exact, rough))
 
 
-def is_finite(reference: Reference, answer: Any) -> bool:
-    """Infinity is a fair answer to discrete inputs, as a distance in a graph; elsewhere it is overflow."""
+def rests_on_tied_rows(reference: Reference, arguments: bytes, band: tuple[Any, Any]) -> bool:
+    """Whether the answer depends on the order in which pandas leaves tied rows, where it promises none."""
+    if not reference.resorted:
+        return False
+    sorts, solution = reference.resorted
+    with reference.watched(arguments, patience=1 + sorts.count):
+        for reversed_sort in (*range(sorts.count), None):
+            sorts.reversed_sort = reversed_sort
+            got = reference.run(solution, unpack_arguments(arguments))
+            if not compare.accepts(reference.arrangement.arranged(got, band), *band):
+                return True
+    return False
+
+
+def is_finite(reference: Reference, answer: Any, arguments: bytes) -> bool:
+    """Infinity is a fair answer to discrete inputs, as a distance in a graph; elsewhere it is overflow.
+
+    NaN in a list or dict is fair where the input has a missing value. In a table it is a missing value already.
+    """
     odd = [leaf for leaf in leaves(answer) if type(leaf) is float and not math.isfinite(leaf)]
+    if odd and reference.arrangement.has_missing_values and None in leaves(unpack(arguments)):
+        outputs = answer if reference.problem.has_several_outputs and isinstance(answer, list) else [answer]
+        odd = [leaf for leaf in odd if leaf == leaf] + [output for output in outputs if output != output]
     return not odd or not (any(map(math.isnan, odd)) or reference.signature.has_reals())

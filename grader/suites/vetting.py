@@ -15,7 +15,7 @@ from grader.source.rewriting import Endless
 from grader.suites.answers import Dropped, generated_answer, make_found_test, make_test, valid_sizes
 from grader.suites.reals import with_real_band
 from grader.suites.time_limit import time_limit
-from grader.values import compare, pack_arguments, plain, unpack, unpacker
+from grader.values import pack_arguments, plain, unpack, unpacker
 from grader.values.arrays import make_array, unpack_arguments
 
 _UNREADABLE = (MsgspecError, ValueError, TypeError, LookupError, RecursionError, OverflowError, AttributeError)
@@ -30,10 +30,10 @@ def vet(reference: Reference, arguments: bytes, origin: bytes, answer: bytes) ->
             sizes = valid_sizes(reference, values, arguments)
             expected = generated_answer(reference, arguments)
         got = plain(unpack(answer))
-        if reference.is_hidden(values) or compare.agrees(got, expected, reference.problem.decimals):
+        if reference.is_hidden(values) or reference.agrees(got, expected, reference.problem.decimals):
             return True, None
         # An ill-conditioned input accounts for a small error, and not for a gross one.
-        make = make_found_test if compare.agrees(got, expected, reference.problem.decimals - 3) else make_test
+        make = make_found_test if reference.agrees(got, expected, reference.problem.decimals - 3) else make_test
         test = with_real_band(reference.problem, make(reference, arguments, sizes, expected))
         return True, None if reference.is_right(test, got) else test
     return False, None

@@ -6,12 +6,15 @@ structure. A float is right if it lies between them; everything else must be equ
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from operator import le
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from grader.values import Opaque, Raises, is_number, leaves
+from grader.values import Opaque, Raises, Table, is_number, leaves
+from grader.values.tables import without_tables
 
 # Beyond half a unit in the last decimal: a thousandth of a unit and 256 ulps, for the order of additions.
 SLACK_UNITS = 0.501
@@ -46,6 +49,9 @@ def bounds(runs: Sequence[Any], decimals: int, relative: float = 0) -> tuple[Any
             raise Unstable
         low, high = bounds([[run[key] for key in first] for run in runs], decimals, relative)
         return dict(zip(first, low)), dict(zip(first, high))
+    if isinstance(first, Table) and all(run.heading == first.heading for run in runs):
+        low, high = bounds([run.rows for run in runs], decimals, relative)
+        return replace(first, rows=low), replace(first, rows=high)
     if any(run != first for run in runs):
         raise Unstable
     return first, first
@@ -94,8 +100,21 @@ def differences(got: Any, low: Any, high: Any, place: Place = ()) -> Iterator[Di
             yield Difference(place, structural=True)
         elif not (low <= got <= high or (low != low and got != got)):
             yield Difference(place)
-    elif type(got) is not kind or kind is Opaque:
+    else:
+        yield from _other_differences(got, low, high, place)
+
+
+def _other_differences(got: Any, low: Any, high: Any, place: Place) -> Iterator[Difference]:
+    kind = type(low)
+    if (
+        type(got) is not kind
+        or kind is Opaque
+        or (kind is Table and (got.heading != low.heading or len(got.rows) != len(low.rows)))
+    ):
         yield Difference(place, structural=True)
+    elif kind is Table:  # whatever is in a cell is one value
+        cells = (each.place[: len(place) + 2] for each in differences(got.rows, low.rows, high.rows, place))
+        yield from (Difference(cell) for cell, _ in groupby(cells))
     elif not (low.kinds[0] in got.kinds if kind is Raises else got == low):
         yield Difference(place)
 
@@ -112,7 +131,7 @@ def accepts(got: Any, low: Any, high: Any) -> bool:
 
 
 def is_right(got: Any, band: Sequence[Any], checker: Callable[[Any], bool] | None) -> bool:
-    """The whole rule: an answer is right if it is within the band, or else if the problem's checker approves it."""
+    """An answer, once arranged, is right if it is within the band, or else if the problem's checker approves it."""
     if accepts(got, *band):
         return True
     if checker is None or isinstance(got, Raises) or isinstance(band[0], Raises):
@@ -122,7 +141,7 @@ def is_right(got: Any, band: Sequence[Any], checker: Callable[[Any], bool] | Non
 
 
 def _has_nan(value: Any) -> bool:
-    return any(leaf != leaf for leaf in leaves(value))
+    return any(leaf != leaf for leaf in leaves(without_tables(value)))
 
 
 def at(value: Any, place: Place) -> Any:

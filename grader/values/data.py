@@ -1,5 +1,6 @@
 """Plain data: Python's own numbers, text and containers, and the few records here."""
 
+import math
 from enum import Enum
 from typing import Any
 
@@ -26,6 +27,74 @@ class ArrayData(Struct, frozen=True):
     dtype: str
     shape: tuple[int, ...]
     items: Any
+
+
+class LibraryArgument(Struct, frozen=True):
+    """An argument that `delivery` makes into an object of pandas or PyTorch, at the moment of a call."""
+
+    contents: Any
+
+
+class TableArgument(LibraryArgument, frozen=True):
+    """Its contents are a list for each column, with None for a missing value."""
+
+    # None for the default index.
+    labels: list[int] | None
+    # For the columns that have no value from which pandas could tell their dtype.
+    dtypes: dict[str, str]
+
+    def __len__(self) -> int:
+        return max(map(len, self.contents.values()), default=0)
+
+    def with_nan(self) -> dict[str, Any]:
+        """The columns with NaN for a missing value, as `read_csv` gives them."""
+        return {name: [math.nan if cell is None else cell for cell in cells] for name, cells in self.contents.items()}
+
+
+class ArrayArgument(LibraryArgument, frozen=True):
+    """Its contents are an array, and NumPy's functions take it for that array."""
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return self.contents.astype(dtype or self.contents.dtype)
+
+
+class SeriesArgument(ArrayArgument, frozen=True):
+    labels: list[int] | None
+
+
+class TensorArgument(ArrayArgument, frozen=True):
+    dtype: str
+
+
+class Table(Struct, frozen=True):
+    """A Series or DataFrame as an answer. Each row is its labels and then its values, with None for a missing one."""
+
+    # None for a Series.
+    columns: list[Any] | None
+    # The name of each level of the row labels. The default index has no levels.
+    levels: list[str | None]
+    rows: list[list[Any]]
+    # Whether its columns are just pandas' own numbering, as for a table that is made from an array.
+    is_matrix: bool = False
+
+    @property
+    def heading(self) -> tuple[list[Any] | None, int]:
+        """Two tables can be compared cell by cell only if they have this in common."""
+        return self.columns, len(self.levels)
+
+    @property
+    def width(self) -> int:
+        return len(self.levels) + (1 if self.columns is None else len(self.columns))
+
+    def __getitem__(self, row: int) -> list[Any]:
+        return self.rows[row]
+
+
+class TextForm(Struct, frozen=True):
+    """A date, duration, period or interval in a table. It equals only one of its kind that is written the same."""
+
+    kind: str
+    text: str
 
 
 class LeftOut(Enum):
@@ -81,6 +150,13 @@ def clean(text: str) -> str:
     return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 
+def hashable(item: Any) -> Any:
+    """A value that has been read back, as a key or a member of a set."""
+    if isinstance(item, set):
+        return frozenset(item)
+    return tuple(map(hashable, item)) if isinstance(item, list) else item
+
+
 def shape(value: Any) -> tuple[int, ...] | None:
     """The shape that NumPy would give nested lists, or None if they are ragged."""
     if not isinstance(value, list):
@@ -94,8 +170,10 @@ def shape(value: Any) -> tuple[int, ...] | None:
 
 def leaves(value: Any) -> list[Any]:
     """Everything in nested containers, in order."""
-    if isinstance(value, ArrayData):
-        value = value.items
+    if isinstance(value, Struct):
+        if isinstance(value, LibraryArgument):
+            return leaves(value.contents)
+        value = value.items if isinstance(value, ArrayData) else value.rows if isinstance(value, Table) else value
     if isinstance(value, dict):
         value = list(value.values())
     if not isinstance(value, (list, tuple, set, frozenset)):

@@ -4,7 +4,9 @@ import math
 from decimal import Decimal
 from typing import Any
 
-from grader.values import ArrayData, Opaque, Raises
+from grader.values import ArrayData, Opaque, Raises, Table
+from grader.values.data import LibraryArgument, SeriesArgument, TableArgument, TensorArgument, TextForm
+from grader.values.tables import as_containers, labels_of, values_of
 
 
 def literal(value: Any, *, decimals: int | None = None, most: int | None = None) -> str:
@@ -24,6 +26,12 @@ def literal(value: Any, *, decimals: int | None = None, most: int | None = None)
             return f"np.zeros({value.shape}, dtype='{value.dtype}')"
         case ArrayData():
             return f"np.array({literal(value.items, most=most)})"
+        case LibraryArgument():
+            return _library_argument(value, most)
+        case Table():
+            return _table(value, decimals, most)
+        case TextForm():
+            return f"<{value.kind} {value.text}>"
         case Opaque():
             return f"<{value.kind} object>"
         case Raises():
@@ -52,6 +60,40 @@ def _container(value: Any, decimals: int | None, most: int | None) -> str:
     return f"frozenset({{{inside}}})" if isinstance(value, frozenset) else f"{{{inside}}}"
 
 
+def _index(labels: list[Any] | None, most: int | None) -> str:
+    return "" if labels is None else f", index={literal(labels, most=most)}"
+
+
+def _library_argument(value: LibraryArgument, most: int | None) -> str:
+    """Python for just what `delivery` makes."""
+    if isinstance(value, TableArgument):
+        index, columns = _index(value.labels, most), []
+        for name, cells in value.with_nan().items():
+            text = literal(cells, most=most)
+            if name in value.dtypes:
+                text = f"pd.Series({text}{index}, dtype={value.dtypes[name]!r})"
+            columns.append(f"{name!r}: {text}")
+        return f"pd.DataFrame({{{', '.join(columns)}}}{index})"
+    array = value.contents
+    if isinstance(value, SeriesArgument):
+        dtype = "" if array.items else f", dtype={array.dtype!r}"
+        return f"pd.Series({literal(array.items, most=most)}{_index(value.labels, most)}{dtype})"
+    assert isinstance(value, TensorArgument)
+    if 0 in array.shape:
+        return f"torch.zeros({array.shape}, dtype=torch.{value.dtype})"
+    dtype = ", dtype=torch.float64" if value.dtype == "float64" else ""
+    return f"torch.tensor({literal(array.items, most=most)}{dtype})"
+
+
+def _table(table: Table, decimals: int | None, most: int | None) -> str:
+    index = _index(labels_of(table) if table.levels else None, most)
+    columns = [literal(values, decimals=decimals, most=most) for values in values_of(table)]
+    if table.columns is None:
+        return f"pd.Series({columns[0]}{index})"
+    parts = [f"{literal(name, most=most)}: {text}" for name, text in zip(table.columns[:most], columns)]
+    return f"pd.DataFrame({{{', '.join(parts if len(parts) == len(columns) else [*parts, '...'])}}}{index})"
+
+
 def _width(item: Any) -> int:
     return max(1, len(item)) if isinstance(item, list | tuple | dict) else 1
 
@@ -74,6 +116,10 @@ def as_json(value: Any, *, decimals: int | None = None) -> Any:
             return value
         case ArrayData():
             return as_json(value.items)
+        case LibraryArgument():
+            return as_json(value.contents)
+        case Table():
+            return as_json(_json_table(value), decimals=decimals)
         case list() | tuple():
             return [as_json(item, decimals=decimals) for item in value]
         case set() | frozenset():
@@ -84,3 +130,9 @@ def as_json(value: Any, *, decimals: int | None = None) -> Any:
                 for key, item in value.items()
             }
     return literal(value)
+
+
+def _json_table(table: Table) -> Any:
+    """Lists and dicts; or, if it has repeated labels, its rows."""
+    is_repeated = any(len(set(names)) < len(names) for names in (labels_of(table), table.columns or []))
+    return table.rows if is_repeated else as_containers(table, missing=None)

@@ -4,10 +4,27 @@ import math
 from typing import Any
 
 from msgspec.msgpack import Encoder, Ext
+from msgspec.structs import astuple
 
 from grader.errors import GradeError
 from grader.values import wire
-from grader.values.data import ArrayData, Either, LeftOut, Numbers, Opaque, Packing, Raises, TooBig, clean
+from grader.values.data import (
+    ArrayData,
+    Either,
+    LeftOut,
+    LibraryArgument,
+    Numbers,
+    Opaque,
+    Packing,
+    Raises,
+    SeriesArgument,
+    Table,
+    TableArgument,
+    TensorArgument,
+    TextForm,
+    TooBig,
+    clean,
+)
 from grader.values.libraries import simplifier
 
 MAX_DEPTH = 50
@@ -105,6 +122,19 @@ class _Packer(Packing):
     def array(self, value: ArrayData, depth: int) -> Any:
         return Ext(wire.ARRAY, _encode([value.dtype, value.shape, self.pack(value.items, depth)]))
 
+    def table(self, value: Table, depth: int) -> Any:
+        columns = value.columns and [self.key(name, depth) for name in value.columns]
+        levels, rows = self.pack(value.levels, depth), self.pack(value.rows, depth)
+        return Ext(wire.TABLE, _encode([columns, levels, rows, value.is_matrix]))
+
+    def text_form(self, value: TextForm, depth: int) -> Any:
+        return Ext(wire.TEXT_FORM, _encode(self.pack([value.kind, value.text], depth)))
+
+    def library_argument(self, value: LibraryArgument, depth: int) -> Any:
+        if not self.keep_types:
+            return self.pack(value.contents, depth)
+        return Ext(_CODES[type(value)], _encode([self.pack(field, depth) for field in astuple(value)]))
+
     def numbers(self, value: Numbers, depth: int) -> Any:
         return value.items
 
@@ -139,6 +169,7 @@ def _as_key(packed: Any) -> Any:
     return tuple(map(_as_key, packed)) if type(packed) is list else packed
 
 
+_CODES = {kind: code for code, kind in wire.RECORDS.items()}
 _METHODS: dict[type, Any] = {
     int: _Packer.integer,
     str: _Packer.text,
@@ -149,6 +180,11 @@ _METHODS: dict[type, Any] = {
     set: _Packer.members,
     frozenset: _Packer.members,
     ArrayData: _Packer.array,
+    Table: _Packer.table,
+    TextForm: _Packer.text_form,
+    TableArgument: _Packer.library_argument,
+    SeriesArgument: _Packer.library_argument,
+    TensorArgument: _Packer.library_argument,
     Numbers: _Packer.numbers,
     Either: _Packer.either,
     LeftOut: _Packer.left_out,

@@ -4,12 +4,35 @@ from collections.abc import Callable
 from itertools import chain, repeat
 from typing import Any
 
+from msgspec import convert
 from msgspec.msgpack import Decoder
+from msgspec.structs import replace
 
-from grader.values.data import LEFT_OUT, ArrayData, Either, Opaque, Raises
+from grader.values.data import (
+    LEFT_OUT,
+    ArrayData,
+    Either,
+    Opaque,
+    Raises,
+    SeriesArgument,
+    Table,
+    TableArgument,
+    TensorArgument,
+    TextForm,
+    hashable,
+)
 
 # These numbers are in stored kits: add new ones at the end.
 BIG_INT, SET, TUPLE, ARRAY, OPAQUE, RAISES, FROZENSET, EITHER, NOT_PASSED = range(9)
+TABLE, TEXT_FORM, TABLE_ARGUMENT, SERIES_ARGUMENT, TENSOR_ARGUMENT = range(9, 14)
+# Each of these is packed as the list of its fields.
+RECORDS: dict[int, Any] = {
+    TABLE: Table,
+    TEXT_FORM: TextForm,
+    TABLE_ARGUMENT: TableArgument,
+    SERIES_ARGUMENT: SeriesArgument,
+    TENSOR_ARGUMENT: TensorArgument,
+}
 
 
 def unpacker(
@@ -22,9 +45,9 @@ def unpacker(
         if code == BIG_INT:
             return int.from_bytes(data, "big", signed=True)
         if code == SET:
-            return set(map(_hashable, decode(data)))
+            return set(map(hashable, decode(data)))
         if code == FROZENSET:
-            return frozenset(map(_hashable, decode(data)))
+            return frozenset(map(hashable, decode(data)))
         if code == TUPLE:
             return tuple(decode(data))
         if code == ARRAY:
@@ -34,16 +57,24 @@ def unpacker(
             return Raises(tuple(map(str, decode(data))))
         if code == EITHER:
             return make_either(*decode(data))
+        if code in RECORDS:
+            return _record(RECORDS[code], decode(data))
         return LEFT_OUT if code == NOT_PASSED else Opaque(str(data, "utf-8"))
 
     decode = Decoder(ext_hook=extension).decode
     return decode
 
 
-def _hashable(item: Any) -> Any:
-    if isinstance(item, set):
-        return frozenset(item)
-    return tuple(map(_hashable, item)) if isinstance(item, list) else item
+def _record(kind: Any, fields: list[Any]) -> Any:
+    """A worker may have sent anything, so the fields' types and a table's shape are checked."""
+    record = convert(dict(zip(kind.__struct_fields__, fields)), kind)
+    if not isinstance(record, Table):
+        return record
+    if not set(map(len, record.rows)) <= {record.width}:
+        raise ValueError("a table's rows do not fit its columns")
+    columns = record.columns and list(map(hashable, record.columns))
+    hash((*(columns or ()), *(hashable(row[: len(record.levels)]) for row in record.rows)))  # TypeError for a dict
+    return replace(record, columns=columns)
 
 
 class _HasTwoReadings(Exception):
@@ -70,6 +101,8 @@ def unpack_like(data: bytes, expected: Any) -> Any:
 def _settled(value: Any, expected: Any) -> Any:
     if isinstance(value, Either):
         return _settled(value.other if type(value.other) is type(expected) else value.usual, expected)
+    if isinstance(value, Table):
+        return replace(value, rows=_settled(value.rows, expected.rows if isinstance(expected, Table) else None))
     if isinstance(value, list):
         partners = chain(expected if isinstance(expected, list) else [], repeat(None))
         return list(map(_settled, value, partners))

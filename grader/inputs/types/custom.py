@@ -8,6 +8,7 @@ from grader.inputs.base import Input, Move
 from grader.inputs.drawing import Drawing, Hooks
 from grader.inputs.expressions import BadDeclaration, Outside
 from grader.inputs.sizes import Measure, Name
+from grader.values.delivery import delivered
 
 
 class Custom(Input, frozen=True, kw_only=True, tag="custom"):
@@ -31,7 +32,7 @@ class Custom(Input, frozen=True, kw_only=True, tag="custom"):
         if self.strategy not in drawing.hooks:
             raise Outside("cannot be drawn without the reference")
         given = {name: drawing.known[name] for name in self.unchecked_needs(drawing.hooks) if name in drawing.known}
-        strategy = drawing.hooks[self.strategy](**given)
+        strategy = drawing.hooks[self.strategy](**delivered(given))
         if not hasattr(strategy, "validate"):
             raise GradeError(f"`{self.strategy}` returns {strategy!r:.60}, where a Hypothesis strategy is wanted")
         return drawing.randomness.from_strategy(strategy)
