@@ -93,6 +93,30 @@ PROBLEMS = {
             "whole_km": "return rides.dropna().sort_values('km', key=np.floor)",
         },
     ),
+    "leftover_numbering": Problem(
+        rides("exact", "{city: [Lyon, Oslo], km: [15, 14]}"),
+        "return rides.groupby('city', as_index=False).km.sum().sort_values(['km', 'city'], ascending=[False, True])",
+        right={
+            "reset": "return rides.groupby('city').km.sum().sort_values(ascending=False, kind='stable').reset_index()"
+        },
+        wrong={"by_city": "return rides.groupby('city', as_index=False).km.sum()"},
+    ),
+    "ranks_from_one": Problem(
+        rides("exact"),
+        "top = rides.sort_values(['km', 'city']).reset_index(drop=True)\ntop.index += 1\nreturn top",
+        right={"set": "return rides.sort_values(['km', 'city']).set_axis(range(1, len(rides) + 1))"},
+        wrong={"from_zero": "return rides.sort_values(['km', 'city'], ignore_index=True)"},
+    ),
+    "rounded_means": Problem(
+        """
+        inputs: {t: {type: table, rows: 20, columns: {all: {type: choice, options: [a]}, n: {type: int, min: 0, max: 9}}}}
+        order: any
+        cases: [{name: example, args: {t: {all: [a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a], n: [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3]}}}]
+        """,
+        "return t.groupby('all', as_index=False).n.mean().round(1)",
+        right={"built_in": "return {'all': ['a'], 'n': [round(sum(t.n.tolist()) / 20, 1)]}"},
+        wrong={"whole": "return t.groupby('all', as_index=False).n.mean().round()"},
+    ),
     "merge": Problem(
         """
         inputs:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from rich.text import Text
 
+from grader.authoring.rows import remarks_on_rows
 from grader.authoring.variety import variety_of
 from grader.course.finding import find_specs
 from grader.course.loading import load
@@ -29,11 +30,8 @@ from grader.source.code_files import Unreadable, read_code
 from grader.source.mutants import mutants
 from grader.spec.model import NoAnswer, as_list
 from grader.spec.reader import Spec, read_spec
-from grader.suites.answers import IMPRECISE, TIED, UNSTABLE
+from grader.suites.answers import IMPRECISE, UNSTABLE
 from grader.system.parallel import cores, parallel_map
-from grader.values import unpack
-from grader.values.literals import abridged
-from grader.values.tables import labels_of, tables_in
 
 SHOWN = 12
 _SIGNS = {"prompt": Text("?", "bold yellow"), "tie": Text("!", "bold yellow")}
@@ -67,7 +65,7 @@ class ProblemCheck:
         if not self.problem.statement.strip():
             yield Finding("prompt", "there is no `statement` for students to read")
         yield self._inputs()
-        yield from self._rows()
+        yield from (Finding("tie", remark) for remark in remarks_on_rows(self.exercise))
         yield from self._variety()
         yield from self._audit()
         result = self._graded(self._as_submission(self.source), forbid=[])
@@ -101,24 +99,6 @@ class ProblemCheck:
         if dropped.get(IMPRECISE, 0) > count / 20:
             return Finding("prompt", f"{text}. To test those too, give the reference a more accurate formula")
         return Finding("fine", text)
-
-    def _rows(self) -> Iterator[Finding]:
-        """What is graded, or is not, in the rows of a table, that the instructor may not have meant."""
-        if tied := self.exercise.dropped.get(TIED):
-            yield Finding(
-                "tie",
-                f"{tied} inputs are left out because their answer depends on the order of tied rows, which pandas "
-                "does not promise. If the statement settles such ties, test them: sort by a second key, or with "
-                "`kind='stable'`",
-            )
-        tables = [table for test in self.tests for _, table in tables_in(unpack(test.expected))]
-        numbered = (labels_of(table) for table in tables if table.levels == [None])
-        if labels := next((each for each in numbered if set(map(type, each)) == {int}), None):
-            yield Finding(
-                "tie",
-                f"the answer's row labels, such as {abridged(labels)}, are graded, so the statement must say what "
-                "they are. To leave them free, end the reference with `.reset_index(drop=True)`",
-            )
 
     def _variety(self) -> Iterator[Finding]:
         if self.suite.generated and self.problem.inputs:

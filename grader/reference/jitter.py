@@ -119,6 +119,8 @@ class Jitter(Rewriter):
         is_format = name == "format" and _formats_only_decimals(getattr(node.func, "value", None), "{")
         if name in _CUTTING or is_format:
             node.args = [each if isinstance(each, ast.Starred) else self._before_a_cut(each) for each in node.args]
+        if name == "round" and isinstance(node.func, ast.Attribute):
+            node.func.value = self.call("cut_table", node, node.func.value)
         if name not in {*_ROUNDING.split(), *_SATURATING}:
             return self.call("note_precision", node, node)
         node.func = self.call("rounding", node, self._next_step(), name, node.func)
@@ -158,6 +160,17 @@ class Jitter(Rewriter):
         # Always the same way, and farther than the steps before, so that a pair of runs surely falls on both sides.
         change = np.where(is_short_in_binary(values, epsilon), 0, 16 * self.ulps * epsilon)
         return value * (1 + (change if change.ndim else float(change)))
+
+    def cut_table(self, value: Any) -> Any:
+        """The same for a Series or DataFrame whose own `round` is called. Its columns may be of several dtypes."""
+        if not hasattr(type(value), "iloc"):
+            return value
+        if value.ndim == 1:
+            return self.cut(value)
+        table = value.copy()
+        for place in range(table.shape[1]):
+            table.isetitem(place, self.cut(table.iloc[:, place]))
+        return table
 
     def rounding(self, step: int, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def moving(*arguments: Any, **options: Any) -> Any:

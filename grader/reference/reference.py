@@ -27,6 +27,7 @@ from grader.reference.checks import check_defaults, check_exceptions, check_sign
 from grader.reference.driver import UnfitDriver, cut_out
 from grader.reference.jitter import Jitter
 from grader.reference.modules import MODULE, SourceFile
+from grader.reference.numbering import Numbering, is_numbered, leftovers, with_other_labels
 from grader.reference.row_ties import UnsettledSorts, has_unsettled_sorts
 from grader.reference.unrounding import ROUNDING_NAMES, Unrounding
 from grader.reference.workspace import Workspace
@@ -42,7 +43,7 @@ from grader.values.arranging import Arrangement
 from grader.values.arrays import unpack_arguments
 from grader.values.delivery import delivered
 from grader.values.literals import abridged
-from grader.values.tables import tables_in, without_tables
+from grader.values.tables import tables_in, with_tables, without_labels, without_tables
 
 
 class Reference:
@@ -122,6 +123,11 @@ class Reference:
         """The solution with its sorts of rows in our hands, if it has any that leave ties unsettled."""
         sorts = UnsettledSorts()
         return (sorts, self.rewritten(sorts)) if has_unsettled_sorts(self.statements) else None
+
+    @cached_property
+    def renumbered(self) -> Callable[..., Any] | None:
+        """Only where the inputs have labels of their own. Elsewhere the numbering may stand for places in a list."""
+        return self.rewritten(Numbering()) if "pandas" in self.instructions.libraries and self.problem.order else None
 
     def named(self, name: str, *place: Any) -> Any:
         """A function of the module, which the spec names at that place."""
@@ -233,7 +239,13 @@ class Reference:
         if self.problem.has_several_outputs and not (isinstance(value, list) and len(value) == len(outputs)):
             message = f"`outputs` names {len(outputs)} values, but the reference returns {abridged(value)}"
             raise self.spec.error(message + self.quoted(arguments), "outputs")
-        return value
+        return self._without_leftover_labels(value, arguments)
+
+    def _without_leftover_labels(self, answer: Any, arguments: bytes) -> Any:
+        if not any(is_numbered(table) for _, table in tables_in(answer)) or not self.renumbered:
+            return answer
+        found = leftovers(answer, self.run(self.renumbered, with_other_labels(unpack_arguments(arguments))))
+        return with_tables(answer, lambda table: without_labels(table) if table in found else table)
 
     def _timed(self, arguments: bytes) -> Any:
         """Students must have time to spare. A first call may be slow from imports, so it gets a second try."""

@@ -80,6 +80,7 @@ def caption_of(table: ShownTable) -> str:
 def table_lines(table: ShownTable) -> list[list[tuple[str, bool]]]:
     """The heading and the rows, with each cell padded to its column's width, and starred if it is marked."""
     rows = [[(one_line(text), marked) for text, marked in row] for row in (table.heading, *table.rows)]
+    rows = rows if any(text for text, _ in table.heading) else rows[1:]
     widths = [max(len(text) for text, _ in column) for column in zip(*rows)]
     return [
         [(f" {text:>{width}}{MARK if marked else ' '}", marked) for (text, marked), width in zip(row, widths)]

@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from grader.values.compare import accepts
-from grader.values.data import is_number
+from grader.values.data import TextForm, is_number
 
 # Items that match nothing are paired by likeness only if there are no more than this.
 FEW_LEFT = 30
@@ -54,7 +54,7 @@ def _outline(value: Any, numbers: list[float]) -> Hashable:
         return tuple(_outline(value[key], numbers) for key in sorted(key for key in value if type(key) is str))
     if isinstance(value, set):
         return frozenset(value)
-    return value if isinstance(value, str | bytes | bool) else type(value).__name__
+    return value if isinstance(value, str | bytes | bool | TextForm) else type(value).__name__
 
 
 def _by_outline(items: list[Any]) -> dict[Hashable, list[tuple[list[float], int]]]:

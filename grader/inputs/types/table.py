@@ -4,7 +4,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.errors import suggestion
-from grader.inputs import row_labels
+from grader.inputs import row_labels, table_columns
 from grader.inputs.base import Input, Move
 from grader.inputs.container import SIMPLIFIED_ITEMS
 from grader.inputs.drawing import Drawing
@@ -14,16 +14,11 @@ from grader.inputs.sequences import rearranged
 from grader.inputs.sizes import Dimensions, Length, Measure, Range, shorter_selections, span
 from grader.inputs.slots import Slot, replaced
 from grader.inputs.table_patterns import Columns, drawn_columns
-from grader.inputs.traits import size_traits, value_traits
-from grader.inputs.types.choice import Choice
+from grader.inputs.traits import size_traits
 from grader.inputs.types.integer import Integer
 from grader.records.suite import Trait
 from grader.values.data import TableArgument
 
-# The types that a column may have, each with its dtype where pandas has no value to tell that from.
-_DTYPES = {"int": "int64", "count": "int64", "float": "float64", "bool": "bool", "str": "str", "choice": "object"}
-_DTYPES_OF_OPTIONS: dict[type, str] = {int: "int64", float: "float64", bool: "bool", str: "str"}
-_WITH_NAN = {"int64": "float64", "bool": "object"}
 # A change that is listed twice is made twice as often.
 _CHANGES = ("cell", "cell", "cell", "copy", "copy", "blank", "rows", "rows", "new row", "column", "labels")
 # So much of the effort of working by hand is in each row that a table of more than two is always shrunk.
@@ -49,18 +44,12 @@ class Table(Input, frozen=True, kw_only=True, tag="table"):
         if not self.columns:
             raise BadDeclaration("a table needs at least one of `columns`")
         for name, declared in self.columns.items():
-            is_nested = isinstance(declared, Choice) and any(isinstance(each, list | dict) for each in declared.options)
-            if declared.__struct_config__.tag not in _DTYPES or is_nested:
-                raise BadDeclaration(
-                    f"the column `{name}` must hold single values, of a type among {', '.join(_DTYPES)}"
-                )
-            if declared.optional:
-                raise BadDeclaration(f"the column `{name}` cannot be `optional`; for gaps in it, write `missing: true`")
+            table_columns.check_declaration(name, declared)
         super().check_declaration(dimensions, names)
 
     def _made(self, columns: Columns, labels: row_labels.Labels) -> TableArgument:
         blank = [name for name, cells in columns.items() if name in self.columns and cells.count(None) == len(cells)]
-        dtypes = {name: _dtype(self.columns[name], columns[name]) for name in blank}
+        dtypes = {name: table_columns.dtype(self.columns[name], columns[name]) for name in blank}
         # pandas takes a column of NaN for floats by itself.
         return TableArgument(
             columns, labels, {name: each for name, each in dtypes.items() if each != "float64" or not columns[name]}
@@ -85,7 +74,7 @@ class Table(Input, frozen=True, kw_only=True, tag="table"):
             return node.untyped()
         given = {str(name): each for name, each in node.value.items()}
         columns = {
-            name: [_cell(each, cell) for cell in given[name].value]
+            name: [table_columns.read_cell(each, cell) for cell in given[name].value]
             for name, each in self.columns.items()
             if name in given
         }
@@ -105,7 +94,7 @@ class Table(Input, frozen=True, kw_only=True, tag="table"):
                 raise Outside(
                     f"has {len(value)} rows, but only {len(cells)} in `{name}`; write null for a missing value"
                 )
-            _check_column(name, declared, cells, measure)
+            table_columns.check(name, declared, cells, measure)
         measure.check_length(self.rows, len(value))
         row_labels.check(value.labels, len(value))
         self.require(value == self._made(value.contents, value.labels), value)
@@ -212,41 +201,4 @@ class Table(Input, frozen=True, kw_only=True, tag="table"):
         if len(set(map(repr, zip(*value.contents.values())))) < len(value):
             yield Trait(f"`{name}` has two equal rows")
         for column, cells in value.contents.items():
-            yield from _column_traits(f"`{name}[{column!r}]`", cells)
-
-
-def _dtype(declared: Input, cells: list[None]) -> str:
-    dtype = _DTYPES[str(declared.__struct_config__.tag)]
-    if isinstance(declared, Choice) and len(kinds := {type(each) for each in declared.options} - {type(None)}) == 1:
-        dtype = _DTYPES_OF_OPTIONS[kinds.pop()]
-    return _WITH_NAN.get(dtype, dtype) if cells else dtype
-
-
-def _cell(declared: Input, node: Node) -> Any:
-    """In a column that may have gaps, null and NaN are gaps unless they are quoted or are among its options."""
-    if isinstance(declared, Choice) and node.text in declared.options:
-        return declared.read(node)
-    return None if node.is_gap() and (declared.missing or node.value is None) else declared.read(node)
-
-
-def _check_column(name: str, declared: Input, cells: list[Any], measure: Measure) -> None:
-    may_be_missing = declared.missing or (isinstance(declared, Choice) and None in declared.options)
-    if None in cells and not may_be_missing:
-        raise Outside(f"has a missing value in `{name}`; declare that column with `missing: true`")
-    try:
-        for cell in cells:
-            if cell is not None:
-                declared.check(cell, measure)
-    except Outside as error:
-        raise Outside(f"has a value in `{name}` that {error}") from None
-
-
-def _column_traits(subject: str, cells: list[Any]) -> Iterator[Trait]:
-    present = [cell for cell in cells if cell is not None]
-    if len(present) < len(cells):
-        yield Trait(f"{subject} has a missing value")
-    if cells and not present:
-        yield Trait(f"{subject} has only missing values")
-    if present:
-        yield Trait(f"{subject} has {'only one value' if len(set(map(repr, present))) == 1 else 'different values'}")
-    yield from value_traits(subject, present)
+            yield from table_columns.traits(f"`{name}[{column!r}]`", cells)

@@ -1,0 +1,63 @@
+"""One column of a table: its declaration, and a list of its values with None for a missing one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from grader.inputs.base import Input
+from grader.inputs.expressions import BadDeclaration, Outside
+from grader.inputs.node import Node
+from grader.inputs.sizes import Measure
+from grader.inputs.traits import value_traits
+from grader.inputs.types.choice import Choice
+from grader.records.suite import Trait
+
+# The types that a column may have, each with its dtype where pandas has no value to tell that from.
+_DTYPES = {"int": "int64", "count": "int64", "float": "float64", "bool": "bool", "str": "str", "choice": "object"}
+_DTYPES_OF_OPTIONS: dict[type, str] = {int: "int64", float: "float64", bool: "bool", str: "str"}
+_WITH_NAN = {"int64": "float64", "bool": "object"}
+
+
+def check_declaration(name: str, declared: Input) -> None:
+    is_nested = isinstance(declared, Choice) and any(isinstance(each, list | dict) for each in declared.options)
+    if declared.__struct_config__.tag not in _DTYPES or is_nested:
+        raise BadDeclaration(f"the column `{name}` must hold single values, of a type among {', '.join(_DTYPES)}")
+    if declared.optional:
+        raise BadDeclaration(f"the column `{name}` cannot be `optional`; for gaps in it, write `missing: true`")
+
+
+def dtype(declared: Input, cells: list[None]) -> str:
+    """For a column that is empty, or has only missing values."""
+    name = _DTYPES[str(declared.__struct_config__.tag)]
+    if isinstance(declared, Choice) and len(kinds := {type(each) for each in declared.options} - {type(None)}) == 1:
+        name = _DTYPES_OF_OPTIONS[kinds.pop()]
+    return _WITH_NAN.get(name, name) if cells else name
+
+
+def read_cell(declared: Input, node: Node) -> Any:
+    """In a column that may have gaps, null and NaN are gaps unless they are quoted or are among its options."""
+    if isinstance(declared, Choice) and node.text in declared.options:
+        return declared.read(node)
+    return None if node.is_gap() and (declared.missing or node.value is None) else declared.read(node)
+
+
+def check(name: str, declared: Input, cells: list[Any], measure: Measure) -> None:
+    may_be_missing = declared.missing or (isinstance(declared, Choice) and None in declared.options)
+    if None in cells and not may_be_missing:
+        raise Outside(f"has a missing value in `{name}`; declare that column with `missing: true`")
+    try:
+        for cell in cells:
+            if cell is not None:
+                declared.check(cell, measure)
+    except Outside as error:
+        raise Outside(f"has a value in `{name}` that {error}") from None
+
+
+def traits(subject: str, cells: list[Any]) -> Iterator[Trait]:
+    present = [cell for cell in cells if cell is not None]
+    if len(present) < len(cells):
+        yield Trait(f"{subject} has a missing value")
+    if cells and not present:
+        yield Trait(f"{subject} has only missing values")
+    if present:
+        yield Trait(f"{subject} has {'only one value' if len(set(map(repr, present))) == 1 else 'different values'}")
+    yield from value_traits(subject, present)
