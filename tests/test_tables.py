@@ -206,3 +206,9 @@ def test_a_kits_suite_is_judged_without_importing_any_library(here):
         "print([r.status for r in results], len(results[1].counterexample.tables), {'numpy', 'pandas', 'torch'} & set(sys.modules))"
     )
     assert here.run("-c", code, command=[sys.executable]).out.strip() == "['passed', 'failed'] 3 set()"
+
+
+def test_tables_in_a_tuple_keep_their_places_when_their_rows_need_not(here):
+    ends = "low, high = rides.groupby('city').km.min(), rides.groupby('city').km.max()\nreturn "
+    right, wrong = {"turned": ends + "low[::-1], high[::-1]"}, {"swapped": ends + "high, low"}
+    Problem(rides("any") + "generated: {count: 20}", ends + "low, high", right, wrong).grade(here)
