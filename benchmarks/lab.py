@@ -17,6 +17,7 @@ PROBLEMS = ("129", "128", "3")
 # EvalPlus's own requirements are for generating code with models; its checker needs only these.
 INSTALLS = {
     "ours": [[ROOT]],
+    "science": [[ROOT, "pandas", "matplotlib", "scikit-learn", "torch==2.13.0"]],
     "pytest": [["numpy", "hypothesis", "pytest"]],
     "otter": [["numpy", "hypothesis", "otter-grader", "ipykernel"]],
     "evalplus": [["numpy", "psutil"], ["--no-deps", "evalplus"]],

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import notebooks
 import peers
 import scale
 from lab import Lab
@@ -19,6 +20,9 @@ FIGURES = [
     scale.commands,
     scale.large_classes,
     scale.untuned,
+    notebooks.notebooks,
+    notebooks.libraries,
+    notebooks.endless_loops,
 ]
 
 

@@ -45,8 +45,6 @@ def commands(lab):
         "peak memory, one submission",
         f"{max(lab.megabytes(lab.grade(spec(each), ALICE)) for each in PROBLEMS):.0f} MB",
     )
-    loop = lab.write("loop.py", "def compute_gradients(*_):\n    while True: pass")
-    yield "an endless loop", f"{lab.seconds(lab.grade(spec('3'), loop), (1,)):.1f} s"
 
 
 def large_classes(lab):

@@ -117,6 +117,7 @@ def test_demonstrations_are_not_run(here):
 def test_a_wrong_function_that_stands_alone_is_not_run_again(here):
     wrong = with_factor("import numpy as np\nK = 2\ndef twice(x=1): return K * x", "twice() * np.pi")
     sources = {name: f"{wrong}T = [1]\n{demo}" for name, demo in DEMOS.items()}
+    sources["table"] = with_factor("RATES = {1: [2]}", "RATES[1][0]", DEMOS["calls_it"])
     sources["typo"] = with_factor("", "absent", ENDLESS)
     for name, result in here.submit_all(sources).items():
         assert result["status"] == "failed" and "ran out" not in str(result["notes"]), name
@@ -189,7 +190,8 @@ FORMS = [
     "{0} = 1", "{0} = [2]", "{0} = {1}", "{0} = [{1}]", "{0} += [3]", "{0} = {1} + {2}", "{0}.append(4)", "{0}[0] = 5",
     "del {0}", "for {0} in {1}: {2} = {0}", "for {0} in {1}: {0}.append(6)", "if {0}: {1} = 7", "{0} = {1}()", "{0}()",
     "{0}({1})", "def {0}(): return {1}", "def {0}(x=[]): x.append(8); return x", "def {0}():\n global {1}\n {1} = 9",
-    "def {0}(): {1}.append(10)", "{0} = lambda: {1}", "class {0}: k = {1}", "{0}.k = {1}", "import math as {0}",
+    "def {0}(): {1}.append(10)", "{0} = lambda: {1}", "class {0}: k = {1}", "{0}.k = {1}", "{0} = {{1: {1}}}", "{0}[1].k = 13", "{0}().append(14)", "{0} = list([{1}])", "{0}[0].append(15)",
+    "import math as {0}",
     "{0} = [{1} for {1} in {2}]", "try: {0} = {1}\nexcept NameError: {2} = 11", "globals()['{0}'] = 12", "f()",
     "with open('/dev/null') as {0}: pass", "def f(): return {0}", "def f(): return {0}()", "def f(): return {0}.k, {1}",
 ]  # fmt: skip

@@ -3,7 +3,7 @@
 import ast
 
 from grader.source.needs.selection import DEFINE_ANYTHING, Selection
-from grader.source.needs.steps import IMPORTS, Step
+from grader.source.needs.steps import DEFINITIONS, IMPORTS, Step
 from grader.source.needs.usage import Usage
 
 # With these, code reaches the module's names or a library's without spelling them.
@@ -34,6 +34,7 @@ _LOOKS_OUTSIDE = (
     "connect",
     "__import__",
 )
+_DRAWS = ("rand", "normal", "sample", "shuffle", "rvs", "nn")
 _KEEP_NO_STATE = {"staticmethod", "classmethod", "property", "dataclass", "no_grad"}
 _CONSTANT_PARTS = (
     ast.Constant,
@@ -85,15 +86,36 @@ def _keep_no_state(decorators: list[ast.expr]) -> bool:
     return all((getattr(each, "id", None) or getattr(each, "attr", "")) in _KEEP_NO_STATE for each in functions)
 
 
-def is_self_contained(selection: Selection) -> bool:
-    """Whether the chosen steps hold nothing that another step could change, and look at nothing that it could."""
-    steps = [selection.steps[place] for place in selection.chosen]
-    bodies = [step.usage.later for step in steps if step.usage.later]
-    return (
-        all(is_inert(step.statement) for step in steps)
-        and not any(body.binds or selection.changed_by(body) for body in bodies)
-        and not any(word.startswith(_LOOKS_OUTSIDE) for body in bodies for word in _words(body))
-    )
+def draws_at_random(selection: Selection) -> bool:
+    """Whether the chosen set-up may take random numbers, which depend on every draw before them."""
+    steps = selection.chosen_steps()
+    return not all(is_inert(step.statement) for step in steps) and _any_word_begins(steps, _DRAWS)
+
+
+def is_beyond_reach(selection: Selection, left_out: list[Step]) -> bool:
+    """Whether those steps get hold of nothing that the function uses and that can change."""
+    if _any_word_begins(selection.chosen_steps(), _LOOKS_OUTSIDE):
+        return False
+    exposed = _exposed(selection)
+    return all(exposed.isdisjoint(usage.reads) for step in left_out for usage in step.usage.now_and_later())
+
+
+def _exposed(selection: Selection) -> set[str]:
+    """The names of what can change, and of the functions that lead to it."""
+    data, stateful = set[str](), set[str]()
+    for step in selection.chosen_steps():
+        body = step.usage.later
+        if body and (body.binds or selection.changed_by(body) & selection.binders.keys()):
+            stateful |= step.usage.binds
+        if not is_inert(step.statement):
+            (stateful if isinstance(step.statement, DEFINITIONS) else data).update(step.usage.binds)
+    # A graded function that only reads its data gives an answer, not a way to fill that data.
+    return selection.with_users(stateful) | selection.with_users(data, apart_from=selection.functions)
+
+
+def _any_word_begins(steps: list[Step], beginnings: tuple[str, ...]) -> bool:
+    usages = (usage for step in steps for usage in step.usage.now_and_later())
+    return any(word.startswith(beginnings) for usage in usages for word in _words(usage))
 
 
 def may_interfere(selection: Selection, left_out: list[Step]) -> bool:

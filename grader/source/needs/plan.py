@@ -2,7 +2,7 @@
 
 import ast
 
-from grader.source.needs.certainty import is_idle, is_self_contained, may_interfere
+from grader.source.needs.certainty import draws_at_random, is_beyond_reach, is_idle, may_interfere
 from grader.source.needs.selection import Selection
 from grader.source.needs.steps import Step
 
@@ -14,20 +14,22 @@ class Plan:
         """`has_modules` says that an import may run more code of the student's or the course's."""
         self.steps = steps
         selection = self.selection = Selection(steps, functions)
-        is_closed = is_self_contained(selection) and not has_modules
+        is_random = has_modules or draws_at_random(selection)
         selection.add(self._settings(seeds=False))
-        if not is_closed:  # the set-up may draw random numbers
+        if is_random:
             selection.add(self._settings(seeds=True))
         self.needed = selection.chosen
         # A notebook is the main program, so there a guard hides nothing.
         runs_guards = is_notebook and any(self._bears_on_function(step) for step in steps if step.is_guarded)
         self.whole = {place for place, step in enumerate(steps) if runs_guards or not step.is_guarded}
         left_out = [steps[place] for place in self.whole - self.needed]
-        if runs_guards or (has_modules and left_out):
+        if not left_out:
+            self.is_certain = True
+        elif runs_guards or has_modules or may_interfere(selection, left_out):
             self.is_certain = False
         else:
-            is_beyond_reach = is_closed or all(is_idle(step.statement) for step in left_out)
-            self.is_certain = not left_out or (is_beyond_reach and not may_interfere(selection, left_out))
+            active = [step for step in left_out if not is_idle(step.statement)]
+            self.is_certain = not active or (not is_random and is_beyond_reach(selection, left_out))
 
     def _settings(self, *, seeds: bool) -> list[int]:
         """Those that stand alone. One inside a loop would bring the loop with it, so it only raises a doubt."""

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from grader.source.needs.settings import Settings
 from grader.source.needs.steps import DEFINITIONS, Step
@@ -90,17 +90,9 @@ class Selection:
             start = max((place for place in sure if place < before), default=start)
             end = min((place for place in sure if place >= before), default=end)
         self._waiting += [place for place in binders if start <= place < (end if before is None else before)]
-        for each in self._with_aliases(name):
+        for each in _closure({name}, self._aliases):
             self._waiting += [place for place in self._changers.get(each, ()) if start <= place < end]
             self._follow_callers(self._writers.get(each, set()))
-
-    def _with_aliases(self, name: str) -> set[str]:
-        found, waiting = {name}, [name]
-        while waiting:
-            new = self._aliases.get(waiting.pop(), set()) - found
-            found |= new
-            waiting += new
-        return found
 
     def _follow_callers(self, functions: set[str]) -> None:
         """Chooses each step that calls one of these, directly or through another function."""
@@ -111,10 +103,31 @@ class Selection:
                 self._waiting += self._readers.get(function, ())
                 waiting += self._callers.get(function, ())
 
+    def chosen_steps(self) -> list[Step]:
+        return [self.steps[place] for place in self.chosen]
+
+    def with_users(self, names: set[str], *, apart_from: Collection[str] = ()) -> set[str]:
+        """The names, and those that chosen steps make from them or whose functions use them."""
+        users: dict[str, set[str]] = defaultdict(set)
+        for step in self.chosen_steps():
+            for name in (name for usage in step.usage.now_and_later() for name in usage.reads):
+                users[name] |= step.usage.binds.difference(apart_from)
+        return _closure(names, users)
+
     def packages(self) -> set[str]:
         """The libraries whose settings could matter to the chosen steps."""
-        imports = (path for place in self.chosen for path in self.steps[place].imports())
+        imports = (path for step in self.chosen_steps() for path in step.imports())
         return {path.partition(".")[0] for path in imports} | sys.stdlib_module_names
+
+
+def _closure(names: set[str], links: dict[str, set[str]]) -> set[str]:
+    """The names, and all that their links lead to."""
+    found, waiting = set(names), list(names)
+    while waiting:
+        new = links.get(waiting.pop(), set()) - found
+        found |= new
+        waiting += new
+    return found
 
 
 def _changes_arguments(step: Step) -> bool:

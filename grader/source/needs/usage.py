@@ -218,6 +218,9 @@ def _shared_by(node: ast.AST | None) -> Iterator[str]:
         case ast.Tuple() | ast.List():
             for item in node.elts:
                 yield from _shared_by(item)
+        case ast.Dict():
+            for item in node.values:
+                yield from _shared_by(item)
         case ast.Call(func=ast.Attribute(value=owner, attr="values" | "items" | "get" | "setdefault" | "parameters")):
             yield from _shared_by(owner)
         case ast.Call(func=ast.Name(id="enumerate" | "zip" | "reversed")):
