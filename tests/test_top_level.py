@@ -56,7 +56,7 @@ HIDDEN_SET_UPS = {
 }  # fmt: skip
 DEMOS = {
     "loop": ENDLESS,
-    "same_counter": "T = {}\nfor i in range(3): T[i] = i\nfor i in range(10**12): pass",
+    "same_counter": "T = {}\nfor i in range(3): T[i] = 1\nfor i in range(10**12): pass",
     "calls_it": "for n in range(10**12): scale([n], 2)",
     "trains": "def train(w):\n    np.random.seed(0)\n    while True: w -= scale([1], 1)[1]\nw = train(np.zeros(2))",
     "shuffles": "X = np.ones(3)\nwhile True: np.random.shuffle(X)",
@@ -65,6 +65,7 @@ DEMOS = {
     "reads_the_table": "while True: print(T[0], len(T))",
     "attribute_of_the_same_name": "ones = sum(range(10**12))",
     "local_of_the_same_name": "total = xs = sum(range(10**12))",
+    "starts_from_a_constant": "loss = ONE\nwhile True: loss += 1",
     "many": ENDLESS * 40,
 }
 
@@ -106,7 +107,7 @@ def test_a_helper_module_may_be_set_up_by_any_line(here):
 
 def test_demonstrations_are_not_run(here):
     sources = {
-        name: with_factor("import numpy as np\nT = [1]", "T[1 - 1] * np.ones(1)[0] or 1", demo)
+        name: with_factor("import numpy as np\nT = [1]\nONE = 1", "T[0] * np.ones(1)[0] * ONE", demo)
         for name, demo in DEMOS.items()
     }
     for name, result in here.submit_all(sources).items():

@@ -1,5 +1,6 @@
 """Follows names back from the function to every step that defines or may change what it uses."""
 
+import ast
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -12,6 +13,7 @@ from grader.source.needs.usage import Usage
 DEFINE_ANYTHING = {"exec", "globals", "get_ipython"}
 # Given a container and called for no result, a function of one of these may be filling or sorting it.
 _CHANGE_IN_PLACE = {"heapq", "bisect", "random", "operator", "numpy", "torch", "setattr", "next"}
+_ARITHMETIC = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop)
 
 
 class Selection:
@@ -31,6 +33,7 @@ class Selection:
         self._aliases: dict[str, set[str]] = defaultdict(set)
         self._followed: set[str] = set()
         self._changing_arguments = {name for step in steps if _changes_arguments(step) for name in step.usage.binds}
+        self._unchanging = _constants(steps) | self.settings.package_of.keys()
         self._waiting: list[int] = []
         for place, step in enumerate(steps):
             if not step.is_guarded:
@@ -49,7 +52,8 @@ class Selection:
             for name in names:
                 table[name].append(place)
         for alias, origin in usage.aliases:
-            self._aliases[origin].add(alias)
+            if origin not in self._unchanging:
+                self._aliases[origin].add(alias)
         if usage.later:
             # Each call of a graded function must stand alone, so a call of one is a demonstration.
             own = usage.binds.difference(self.functions)
@@ -61,7 +65,7 @@ class Selection:
     def changed_by(self, usage: Usage) -> set[str]:
         """The program's own objects that the code may change. What it does to a library is a setting."""
         passed = {name for function, name, is_for_effect in usage.passes if self._changes(function, is_for_effect)}
-        return (usage.changes() | passed) - self.settings.package_of.keys()
+        return (usage.changes() | passed) - self._unchanging
 
     def _changes(self, function: str, is_for_effect: bool) -> bool:
         if function in self._changing_arguments:
@@ -128,6 +132,17 @@ def _closure(names: set[str], links: dict[str, set[str]]) -> set[str]:
         found |= new
         waiting += new
     return found
+
+
+def _constants(steps: list[Step]) -> set[str]:
+    """The names that only ever stand for a number or a string."""
+    plain, others = set[str](), set[str]()
+    for step in steps:
+        value = step.statement.value if isinstance(step.statement, ast.Assign | ast.AnnAssign) else None
+        is_plain = value is not None and all(isinstance(node, _ARITHMETIC) for node in ast.walk(value))
+        (plain if is_plain else others).update(step.usage.binds)
+        others.update(step.usage.later.binds if step.usage.later else ())
+    return plain - others
 
 
 def _changes_arguments(step: Step) -> bool:

@@ -154,7 +154,7 @@ class _Reader(ast.NodeVisitor):
         inner = _Reader(is_function=True)
         inner.visit_all(node.body if isinstance(node, _FUNCTIONS) else [node.body])
         body, names = inner.usage, {each.arg for each in parameters}
-        body.stores_in |= {origin for alias, origin in body.aliases if alias in body.changes()}
+        body.acts_on |= {(origin, "") for alias, origin in body.aliases if alias in body.changes()}
         body.changes_its_arguments |= not (names - {"self"}).isdisjoint(body.changes())
         for each in body.now_and_later():
             self.usage.for_later().take_in(each, (names | body.binds) - body.declared_global - each.declared_global)
