@@ -9,7 +9,7 @@ import sys
 import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 from nbconvert import PythonExporter
-from support import RIGHT, notebook, toy_solution
+from support import RIGHT, TOY_SPEC, notebook, toy_solution
 
 from grader.records.submission import Submission
 from grader.source import parsing
@@ -322,3 +322,21 @@ def test_version_3_and_text_cells(here):
 def test_a_notebook_with_the_function_in_a_text_cell_is_the_one_chosen(here):
     result = graded(here, {"a": {"hw.ipynb": ["x = 1", f"# markdown\n{RIGHT}"], "plots.py": "y = 2"}})["a"]
     assert (result["status"], result["submission"][-8:]) == ("failed", "hw.ipynb")
+
+
+def test_a_solution_that_is_only_written_to_a_file_is_graded(here):
+    students = {
+        "right": [f"%%writefile hw.py\n{RIGHT}", "!python hw.py"],
+        "wrong": [f"%%writefile hw.py\n{WRONG}"],
+        "two": [f"%%writefile a.py\n{RIGHT}", f"%%writefile b.py\n{WRONG}"],
+    }
+    assert failures(graded(here, students)).keys() == {"wrong", "two"}
+
+
+def test_a_forbidden_name_is_seen_in_a_file_that_is_run_or_written(here):
+    students = {
+        "runs": {"hw.ipynb": ["%run tools.py", toy_solution("add(xs)")], "tools.py": "def add(xs): return max(xs)"}
+    }
+    students["writes"] = [f"%%writefile hw.py\n{toy_solution('max(xs)')}"]
+    results = graded(here, students, here.problem(TOY_SPEC + "forbid: [max]\n"))
+    assert [result["message"] for result in results.values()] == ["`max` is not allowed in this problem"] * 2

@@ -43,7 +43,7 @@ class Meanings:
     def __init__(self, submission: Submission, instructions: Instructions, program: Program) -> None:
         self.files, self.functions = submission.files | program.written, instructions.functions
         self.layout = Layout(submission.main, self.files, program)
-        self.main = Module(submission.main, program.statements)
+        self.main = Module(submission.main, program.run_apart + program.statements)
         self.modules: dict[str, Module | None] = {submission.main: self.main}
         self._known: dict[object, list[Meaning]] = {}
 
