@@ -7,7 +7,7 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from support import GRADE, eventually, processes_under
+from support import GRADE, RIGHT, TOY_SPEC, eventually, processes_under, toy_solution
 
 LIST = "{xs: {type: list, of: {type: int, min: -9, max: 9}, length: {min: 1, max: 9}}}"
 VECTOR = "{x: {type: array, shape: [N]}}\ndimensions: {N: {max: 20}}"
@@ -283,3 +283,18 @@ def test_cents_that_floats_cannot_hold_judge_nobody(here, rough, exact):
     spec = problem(here, f"def f(c):\n    return {rough}", "{c: {type: int, min: 1, max: 400}}", "{c: 3}")
     sources = {"exact": f"def f(c):\n    return {exact}", "off": f"def f(c):\n    c += 11\n    return {rough}"}
     assert statuses(here, spec, **sources) == {"exact": "passed", "off": "failed"}
+
+
+@pytest.mark.parametrize(
+    ("top", "step"),
+    [
+        ("calls = []", "calls.append(1); total += len(calls) - 1"),
+        ("seen = {}", "total = seen.setdefault(len(xs), total)"),
+        ("largest = [0]", "largest[0] = max(largest[0], len(xs)); total += largest[0] > 30 > len(xs)"),
+        ("import random", "total += random.random() * (len(xs) > 3)"),
+    ],
+)
+def test_a_reference_that_remembers_or_gambles_grades_no_one(here, top, step):
+    spec = here.problem(TOY_SPEC, toy_solution(step, top=top))
+    for run in (here.submit(RIGHT, spec=spec), here.run("check", spec)):
+        assert run.status == 2 and "not deterministic" in run.text and "rounding" not in run.text, run.text

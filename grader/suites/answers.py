@@ -9,6 +9,7 @@ from grader.reference.reference import Reference
 from grader.reference.solutions import Solution, other_solutions
 from grader.spec import model
 from grader.suites import single_precision, stability
+from grader.suites.repeatability import refuse_if_changed
 from grader.suites.rounding_error import Band, widened
 from grader.values import compare, pack_answer, unpack
 from grader.values.arrays import unpack_arguments
@@ -40,6 +41,7 @@ def make_test(
             band = (single_precision if is_single else stability).band(reference, arguments, answer)
         except compare.Unstable:
             if not reference.checker:  # which would judge the other answers
+                refuse_if_changed(reference, arguments, answer)
                 raise Dropped(UNSTABLE, _CHANGE_IT) from None
         band = _allowing_rounding_error(reference, arguments, answer, band, case)
     if not case and not reference.checker and stability.rests_on_tied_rows(reference, arguments, band):
@@ -72,6 +74,7 @@ def _allowing_rounding_error(
             band = widened(reference, reference.jittered, arguments, answer, band)
     except compare.Unstable:
         if not is_settled and not reference.checker:
+            refuse_if_changed(reference, arguments, answer)
             raise Dropped(IMPRECISE, _CHANGE_IT) from None
     for other in other_solutions(reference):
         with reference.watched(arguments):

@@ -12,6 +12,7 @@ from grader.suites.answers import least_band, traits_of
 from grader.suites.cases import named_case
 from grader.suites.generating import Generator
 from grader.suites.reals import with_real_bands
+from grader.suites.repeatability import refuse_if_order_matters
 from grader.values import Raises, pack_answer, unpack
 from grader.values.arrays import unpack_arguments
 from grader.values.literals import abridged
@@ -91,6 +92,7 @@ def build(
     points = problem.generated.points
     points = sum(case.points for case in cases) if points is None else points
     tests = with_real_bands(problem, [case.test for case in cases] + generated)
+    refuse_if_order_matters(reference, tests)
     if reference.way.set_up():
         _prove_driver(reference, tests)
     cases, generated = [replace(case, test=test) for case, test in zip(cases, tests)], tests[len(cases) :]
