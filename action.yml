@@ -10,6 +10,9 @@ inputs:
   junit:
     description: Where to write JUnit XML, if anywhere
     default: ""
+  requires:
+    description: The libraries that the problems require, separated by spaces, such as pandas>=2.2
+    default: ""
 outputs:
   score:
     description: Points earned; empty if something could not be graded
@@ -21,9 +24,12 @@ runs:
   using: composite
   steps:
     - shell: bash
+      env:
+        REQUIRES: ${{ inputs.requires }}
       run: |
+        read -r -a libraries <<< "$REQUIRES"
         python3 -I -m venv "$RUNNER_TEMP/grade"
-        "$RUNNER_TEMP/grade/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+        "$RUNNER_TEMP/grade/bin/pip" install --quiet "$GITHUB_ACTION_PATH" "${libraries[@]}"
     - id: grade
       shell: bash
       env:

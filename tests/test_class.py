@@ -189,14 +189,16 @@ def test_an_interrupted_run_carries_on(here, ending):
 
 def test_dask_gives_the_same_results_although_a_worker_is_killed(here):
     """The course is moved away once it has been sent, so that the workers cannot be using our disk."""
-    spec = here.problem()
+    here.write("course/one.txt", "1")
+    here.write("course/given.py", "ONE = int(open('one.txt').read())")
+    spec = here.problem(TOY_SPEC + "requires: [pytest]\nfiles: [one.txt]\ngiven: given.py\n")
     spy = toy_solution(
-        "assert not os.access('/', os.R_OK) or not opens()",
+        "assert ONE and not os.access('/', os.R_OK) or not opens()",
         top="import os\ndef opens():\n    try: return os.listdir('/tmp')\n    except OSError: pass",
     )
     for number in range(24):
-        source = [RIGHT, spy, toy_solution(returns="scaled, total + (len(xs) > 20)")][number % 3]
-        here.write(f"class/s{number}.py", f"{source}import time; time.sleep(0.1)  # {number}")
+        source = [RIGHT, spy, toy_solution(returns="scaled, total + ONE * (len(xs) > 20)")][number % 3]
+        here.write(f"class/s{number}.py", f"{source}exec('import time; time.sleep(0.1)')  # {number}")
     local = here.grade(spec, "class", "-j", "4").results
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"tcp://127.0.0.1:{free.getsockname()[1]}"

@@ -1,5 +1,6 @@
 """`grade show`: a problem as a student would read it."""
 
+from importlib.util import decode_source
 from pathlib import Path
 
 from rich.markdown import Markdown
@@ -10,7 +11,7 @@ from grader.course.finding import find_specs
 from grader.course.loading import load_course
 from grader.errors import GradeError
 from grader.feedback.counterexample import PASTEABLE, argument_texts, imports
-from grader.records.suite import Suite
+from grader.records.suite import Instructions, Suite
 from grader.reports import screen
 from grader.reports.text import printable
 from grader.sandbox import limits
@@ -19,6 +20,7 @@ from grader.values import MAX_DEPTH, unpack
 from grader.values.literals import literal
 from grader.values.tables import tables_in
 
+FILES_NAMED = 20
 _ORDERS = {
     "any": "The rows or items of your answer may be in any order.",
     "exact": "The order of the rows or items of your answer counts.",
@@ -29,12 +31,13 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
     """Markdown: the statement, the rules, the public cases and the limits."""
     parts = [f"# {suite.id}: {suite.title}", suite.statement.strip()]
     if forbid := suite.instructions.forbid:
-        parts.append("Not allowed: " + ", ".join(f"`{name}`" for name in forbid) + ".")
+        parts.append(f"Not allowed: {_quoted(forbid)}.")
     if suite.relative:
         parts.append(f"A number is also right if it is within {suite.relative:g} of the answer, as a share of it.")
     if suite.instructions.seeded:
         parts.append(f"Before each call, the global generators of `random`, NumPy and PyTorch are seeded with {SEED}.")
     parts += _table_rules(suite)
+    parts += _provided(suite.instructions)
     way = way_of_calling(suite.instructions)
     if way.set_up():
         parts += ["## How your code is called", _python(way.set_up())]
@@ -58,6 +61,24 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def _provided(instructions: Instructions) -> list[str]:
+    parts, names = [], [name for name in instructions.files if name != instructions.given]
+    if instructions.requires:
+        parts.append(f"Installed for you to import: {_quoted(instructions.requires)}.")
+    if names:
+        more = f" and {len(names) - FILES_NAMED:,} more" if len(names) > FILES_NAMED else ""
+        parts.append(f"In the folder where your code runs: {_quoted(names[:FILES_NAMED])}{more}.")
+    if given := instructions.given:
+        use = f"This is `{given}`. It runs before your code, so you may use its names. To do so at home, begin with"
+        parts += ["## Given code", f"{use} `from {given.removesuffix('.py')} import *`."]
+        parts.append(_python(decode_source(instructions.files[given])))
+    return parts
+
+
+def _quoted(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
 def _table_rules(suite: Suite) -> list[str]:
     rules = [_ORDERS[suite.order]] if suite.order else []
     if "pandas" in suite.instructions.libraries:
@@ -77,12 +98,12 @@ def _limits(suite: Suite) -> str:
     lines = [
         f"Time: {own.seconds:g} s for one call, and {own.total_seconds:g} s in all for your top-level code and "
         f"{counted}, or about {min(own.seconds, own.total_seconds / max(calls, 1)):.2g} s each. Sleeping counts.",
-        f"Memory: {own.memory_mb} MB, with the libraries that you import.",
+        f"Memory: {own.memory_mb} MB.",
         f"Threads: {limits.MAX_THREADS}. There are no other processes and no network.",
         f"Files: {limits.MAX_FILE_BYTES >> 20} MB each, {limits.MAX_SCRATCH_BYTES >> 20} MB and "
         f"{limits.MAX_SCRATCH_FILES:,} files in all, {limits.MAX_OPEN_FILES} open at once.",
         f"An answer: {suite.instructions.max_values:,} values, nested at most {MAX_DEPTH} deep.",
-        f"Once a call has run out of time, later ones get {own.seconds * limits.LATER_SHARE:.3g} s. After "
+        f"Once a call has run out of time, later ones get at most {own.seconds * limits.LATER_SHARE:.3g} s. After "
         f"{limits.MAX_OVERRUNS} calls pass a limit or {limits.MAX_CRASHES} crash, the rest of that group are not run.",
     ]
     return "\n".join(f"- {line}" for line in lines)

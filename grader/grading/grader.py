@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 
-from grader.errors import in_words
+from grader.errors import GradeError, in_words
 from grader.grading.pipeline import Attempt, run_and_judge
 from grader.oracle.client import Oracle
 from grader.records.exercise import Exercise
@@ -13,13 +13,14 @@ from grader.records.submission import Submission
 from grader.records.suite import Suite
 from grader.sandbox.control import Spawn
 from grader.sandbox.evidence import short_of
-from grader.sandbox.host import SHORTAGE_ERRORS, Host, HostFault
+from grader.sandbox.host import SHORTAGE_ERRORS, Host, HostFault, Unavailable
 from grader.sandbox.loading import Workers
 from grader.sandbox.pool import HostPool
 from grader.sandbox.runner import Runner
 from grader.sandbox.shortage import Resource
 from grader.system.cache import cache_folder
 from grader.system.parallel import Lender
+from grader.system.requirements import check_installed
 
 # Each holds a reference and NumPy, about 50 MB. Every job may hold one more.
 MAX_IDLE_ORACLES = 32
@@ -44,6 +45,11 @@ class Grader:
 
     def grade(self, exercise: Exercise, submission: Submission) -> Result:
         """Raises HostFault, rather than charge the student, if the computer spoils a second try too."""
+        suite = exercise.suite
+        try:  # here too, since this may be another machine
+            check_installed(suite.id, suite.instructions.requirements)
+        except GradeError as error:
+            raise Unavailable(str(error)) from None
         with suppress(HostFault):
             return self._best(exercise, submission)
         try:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from grader.authoring.show import handout
@@ -46,9 +47,11 @@ def _write_public(course: list[Exercise], folder: Path, platform: str) -> list[s
         advice = "Copy its files to CLASSROOM/autograders/ASSIGNMENT/, where they are served publicly."
     else:
         files, advice = _checks(course) | _for_students(course), "Commit it as a template repository."
+        files |= _provided(course, files)
     changes = _written(course, folder, files, is_whole=True)
     others = other_files(folder, files.keys() - changes.kept)
-    secrets = [path for each in course for path in each.secrets]
+    public = {data for each in course for data in each.suite.instructions.files.values()}
+    secrets = [path for each in course for path in each.secrets if not public or Path(path).read_bytes() not in public]
     if leaks := [str(path) for path in others if holds_a_secret(path, secrets)]:
         advice = f"Before students get it, move out what holds a reference or hidden cases: {', '.join(leaks)}."
     elif others:
@@ -80,10 +83,9 @@ def _refuse_if_unfit(each: Exercise, folder: Path, *, public: bool) -> None:
     if each.spec is None:
         raise GradeError("a kit is made from specs, not from another kit")
     if not public:
-        if os.path.isabs(read_spec(each.spec).problem.reference):
-            raise GradeError(
-                f"{each.spec} names its reference by a full path, which will not exist there; make it relative"
-            )
+        problem = read_spec(each.spec).problem
+        for name in filter(os.path.isabs, [problem.reference, *problem.files, problem.given or ""]):
+            raise GradeError(f"{each.spec} names {name} by a full path, which will not exist there; make it relative")
         return
     if each.suite.has_checker:
         raise GradeError(
@@ -108,8 +110,26 @@ def _stems(course: list[Exercise]) -> dict[str, Exercise]:
     return stems
 
 
+def _requirements(course: list[Exercise]) -> list[str]:
+    return sorted({text for each in course for text in each.suite.instructions.requirements})
+
+
+def _provided(course: list[Exercise], ours: Collection[str]) -> Files:
+    """The course's public files, so that a student's code runs at home as it does here."""
+    files: Files = {}
+    for each in course:
+        for name, data in each.suite.instructions.files.items():
+            if name in ours or name.startswith(f"{KIT_FOLDER}/"):
+                raise GradeError(f"{each.spec} gives students {name}, and a kit has its own file there; rename yours")
+            if files.setdefault(name, data) != data:
+                raise GradeError(
+                    f"two problems give students different files named {name}; rename the one of {each.spec}"
+                )
+    return files
+
+
 def _checks(course: list[Exercise]) -> Files:
-    name, wheel = own_wheel()
+    name, wheel = own_wheel(_requirements(course))
     files = {f"{KIT_FOLDER}/{stem}{KIT_SUFFIX}": suite.dumps(each.suite) for stem, each in _stems(course).items()}
     return files | {f"{KIT_FOLDER}/{name}": wheel, "check.py": _template("check.py")}
 
@@ -132,7 +152,7 @@ def _for_students(course: list[Exercise]) -> Files:
 
 def _gradescope(course: list[Exercise], seed: int) -> Files:
     specs, sources = portable(course)
-    name, wheel = own_wheel()
+    name, wheel = own_wheel(_requirements(course))
     files = {script: _template(script) for script in ("setup.sh", "run_autograder")}
     files |= {name: wheel, "course.json": json.dumps({"specs": specs, "seed": seed}).encode()}
     return files | {f"course/{path}": data for path, data in sources.items()}

@@ -10,6 +10,7 @@ from pathlib import Path
 from grader import __version__
 from grader.errors import GradeError
 from grader.system.launch import PACKAGE
+from grader.system.requirements import parsed
 
 DISTRIBUTION = "grade_exercises"
 
@@ -25,7 +26,8 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def own_wheel() -> tuple[str, bytes]:
+def own_wheel(libraries: list[str]) -> tuple[str, bytes]:
+    """Its name and contents. Whatever installs it installs the course's libraries too."""
     try:
         requirements = metadata.requires(DISTRIBUTION) or []
     except metadata.PackageNotFoundError:
@@ -38,6 +40,7 @@ def own_wheel() -> tuple[str, bytes]:
     info = f"{DISTRIBUTION}-{__version__}.dist-info"
     about = ["Metadata-Version: 2.1", f"Name: {DISTRIBUTION}", f"Version: {__version__}", "Requires-Python: >=3.10"]
     about += [f"Requires-Dist: {each}" for each in requirements if "extra ==" not in each]
+    about += [f"Requires-Dist: {parsed(each)}" for each in libraries]
     files[f"{info}/METADATA"] = "\n".join([*about, ""]).encode()
     files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
     files[f"{info}/entry_points.txt"] = b"[console_scripts]\ngrade = grader.cli:run\n"

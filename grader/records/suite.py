@@ -50,6 +50,11 @@ class Instructions(Struct, frozen=True):
     # The top-level modules that it takes to hand over the inputs, such as pandas for a table.
     libraries: list[str] = []
 
+    @property
+    def requirements(self) -> list[str]:
+        """All that must be installed."""
+        return [*self.requires, *self.libraries]
+
 
 class Test(Struct, frozen=True, array_like=True):
     """One input and its answer, each packed by `values`. `band` is the pair from `compare.bounds`."""

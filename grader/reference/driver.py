@@ -8,6 +8,7 @@ from importlib.machinery import PathFinder
 from typing import Any
 
 from grader.records.suite import Driver
+from grader.reference.provided import Provided
 from grader.source import definitions
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -20,10 +21,15 @@ class UnfitDriver(Exception):
     """The driver cannot be sent to students. The message says why."""
 
 
-def cut_out(tree: ast.Module, namespace: dict[str, Any], name: str, secret: list[str], folder: str) -> Driver:
+def cut_out(
+    tree: ast.Module, namespace: dict[str, Any], name: str, secret: list[str], folder: str, provided: Provided
+) -> Driver:
     """The driver with all that it uses. `secret` names the solution and the known mistakes."""
-    body = [part for statement in tree.body for part in _imports_apart(statement)]
-    solution = definitions.needed(body, secret)
+    given, own = (
+        [part for statement in each.body for part in _imports_apart(statement)] for each in (provided.given_tree, tree)
+    )
+    body = given + own
+    solution = [statement for statement in definitions.needed(body, secret) if statement not in given]
     sent = _with_set_up(body, name, secret)
     for statement in sent:
         if statement in solution and (shown := _code_defined_by(statement, namespace)):
@@ -32,7 +38,7 @@ def cut_out(tree: ast.Module, namespace: dict[str, Any], name: str, secret: list
                 "call the function through the driver's first parameter"
             )
     _refuse_copied_code(sent, solution)
-    _refuse_own_modules(sent, folder)
+    _refuse_own_modules(sent, folder, {name.removesuffix(".py").partition("/")[0] for name in provided.files})
     return Driver(name, "\n".join(map(ast.unparse, sent)))
 
 
@@ -116,12 +122,16 @@ def _refuse_copied_code(sent: list[ast.stmt], solution: list[ast.stmt]) -> None:
                 )
 
 
-def _refuse_own_modules(sent: list[ast.stmt], folder: str) -> None:
+def _refuse_own_modules(sent: list[ast.stmt], folder: str, public: set[str]) -> None:
     libraries = [path for path in sys.path if path != folder]
     for node in (node for statement in sent for node in ast.walk(statement)):
         if isinstance(node, _IMPORTS):
             package = (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
-            if PathFinder.find_spec(package, [folder]) and not PathFinder.find_spec(package, libraries):
+            if (
+                package not in public
+                and PathFinder.find_spec(package, [folder])
+                and not PathFinder.find_spec(package, libraries)
+            ):
                 raise UnfitDriver(
                     f"the driver needs your module `{package}`, which students lack; copy in what it uses"
                 )

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.reference.provided import Provided
 from grader.reference.workspace import Workspace
 from grader.source.rewriting import RUNTIME, Rewriter, called_name
 
@@ -32,8 +33,8 @@ def is_real(value: Any) -> bool:
 class SourceFile:
     """A reference or another solution, with the instructor's own modules that it imports."""
 
-    def __init__(self, path: str, tree: ast.Module, workspace: Workspace) -> None:
-        self.path, self.tree, self.workspace = path, tree, workspace
+    def __init__(self, path: str, tree: ast.Module, workspace: Workspace, provided: Provided) -> None:
+        self.path, self.tree, self.workspace, self.provided = path, tree, workspace, provided
         self.folder = os.path.dirname(path)
         # Every name that is spelt in the file or in those modules.
         self.names: set[str] = set()
@@ -44,11 +45,13 @@ class SourceFile:
 
     def load(self, rewriter: Rewriter | None = None) -> ModuleType:
         """A new module each time."""
-        self.workspace.start_afresh()
+        self.workspace.start_afresh(self.provided.files)
         has_written = self.workspace.has_written
         module = sys.modules[MODULE] = ModuleType(MODULE)
         module.__file__ = self.workspace.copy_of(self.path)
         with _own_modules_imported_by(_Importer(self, rewriter)):
+            if self.provided.given_path:
+                self.run(self.provided.given_tree, self.provided.given_path, module, rewriter)
             self.run(self.tree, self.path, module, rewriter)
         self.workspace.has_written = has_written  # what a module sets up is written only once
         return module

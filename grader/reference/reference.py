@@ -28,6 +28,7 @@ from grader.reference.driver import UnfitDriver, cut_out
 from grader.reference.jitter import Jitter
 from grader.reference.modules import MODULE, SourceFile
 from grader.reference.numbering import Numbering, is_numbered, leftovers, with_other_labels
+from grader.reference.provided import Provided
 from grader.reference.row_ties import UnsettledSorts, has_unsettled_sorts
 from grader.reference.unrounding import ROUNDING_NAMES, Unrounding
 from grader.reference.workspace import Workspace
@@ -56,6 +57,7 @@ class Reference:
         self.seconds: dict[int, float] = {}  # the CPU time of each answer, by the hash of its arguments
         self.reload_error = ""
         self.last_input = LastInput(scratch)
+        self.provided = Provided(spec)
         self.source, self.module = self._load(scratch)
         self.tree = self.source.tree
         self.jitter, self.unrounding = Jitter(), Unrounding(problem.decimals)
@@ -77,6 +79,7 @@ class Reference:
         self.lines = {line for each in self.statements for line in range(each.lineno, (each.end_lineno or 0) + 1)}
         self.hidden = [plain(list(case.args.values())) for case in problem.cases if case.hidden]
         self.clues = clues(self.statements)
+        self.provided.refuse_solution_in(list(map(self.named, self.instructions.functions)))
         check_signature(spec, self.written)
         check_defaults(spec, self.written)
         check_exceptions(spec)
@@ -89,10 +92,11 @@ class Reference:
         workspace = Workspace(scratch, folder)
         for path in (spec_path, self.path):
             workspace.depend_on(path, "source")
+        self.provided.register(workspace)
         sys.dont_write_bytecode = True
-        sys.path.append(folder)
+        sys.path += [folder, *self.provided.import_folders()]
         with self.guarded("importing the reference", patience=5):
-            source = SourceFile(self.path, ast.parse(Path(self.path).read_bytes(), self.path), workspace)
+            source = SourceFile(self.path, ast.parse(Path(self.path).read_bytes(), self.path), workspace, self.provided)
             return source, source.load()
 
     def rewritten(self, rewriter: Rewriter) -> Callable[..., Any]:
@@ -157,7 +161,10 @@ class Reference:
             forbid=problem.forbid,
             limits=Limits(limits.seconds, max(limits.total_seconds, limits.seconds), limits.memory_mb),
             seeded=problem.seeded,
-            libraries=sorted({name for declared in problem.inputs.values() for name in declared.libraries()}),
+            requires=problem.requires,
+            files=self.provided.files,
+            given=self.provided.given,
+            libraries=self.provided.libraries,
             max_values=0,  # it is set once the answers are known
         )
 
@@ -166,7 +173,7 @@ class Reference:
         holders = [self.problem.function, *(mistake.function for mistake in self.problem.mistakes)]
         secret = [name for names in holders for name in as_list(names)]
         try:
-            return cut_out(self.tree, vars(self.module), name, secret, self.source.folder)
+            return cut_out(self.tree, vars(self.module), name, secret, self.source.folder, self.provided)
         except UnfitDriver as error:
             raise self.spec.error(str(error), "driver") from None
 
@@ -193,9 +200,13 @@ class Reference:
             raise self.failure(error, doing, arguments) from None
 
     def _where(self, error: BaseException) -> str:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path]
-        line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
-        return f"{self.spec.reference}:{line}" if line else str(self.spec.reference)
+        """The last line of the reference, or else of the given code, that the error went through."""
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == self.path]
+        if line := error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None:
+            return f"{self.spec.reference}:{line}"
+        given = [frame.lineno for frame in frames if frame.filename == self.provided.given_path]
+        return f"{self.spec.beside(self.problem.given or '')}:{given[-1]}" if given else str(self.spec.reference)
 
     def failure(self, error: BaseException, doing: str, arguments: bytes = b"", advice: str = "") -> GradeError:
         message = f"{doing} raised {type(error).__name__}: {error}{self.quoted(arguments)}{advice}"

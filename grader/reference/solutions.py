@@ -32,7 +32,7 @@ def other_solutions(reference: Reference) -> list[Solution]:
     for path in reference.solution_paths:
         with suppress(Exception, SystemExit), reference.watched(patience=10):
             statements = definitions.needed(_statements(path), as_list(reference.problem.function))
-            source = SourceFile(path, ast.Module(statements, []), reference.source.workspace)
+            source = SourceFile(path, ast.Module(statements, []), reference.source.workspace, reference.provided)
             reference.jitter.start(0, 0)
             modules = source.load(), source.load(reference.jitter)
             plain, jittered = (reference.entry_in(module, vars(reference.module)) for module in modules)

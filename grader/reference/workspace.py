@@ -57,12 +57,15 @@ class Workspace:
         sys.addaudithook(self._heard)
         self._wrap_unaudited_calls()
 
-    def start_afresh(self) -> None:
-        """Moves to a new copy of the reference's folder, in which a module can do its set-up again."""
+    def start_afresh(self, provided: dict[str, bytes]) -> None:
+        """Moves to a new copy of the reference's folder, with the provided files, for a module to do its set-up in."""
         self._generation += 1
         with unobserved():
             os.makedirs(self.copy_of(self._home))
             os.chdir(self.copy_of(self._home))
+            for name, data in provided.items():
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).write_bytes(data)
 
     def copy_of(self, path: str) -> str:
         with unobserved():

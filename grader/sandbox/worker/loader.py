@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import errno
-import importlib
 import os
 import posixpath
 import sys
@@ -38,13 +37,13 @@ class Loader:
         self._given = posixpath.join(folder, self.job.instructions.given or "")
         names = [*self.submission.files, *self.program.written, *self._provided]
         self._layout, self._library_path = Layout(self.submission.main, names, self.program), list(sys.path)
-        self._flags = shell.compiler_flags(self.program)
+        self._flags = 0
         # Each name that a failed statement should have defined, with the place where the trouble began.
         self.lost: dict[str, Spot] = {}
         self.reasons: dict[Spot, str] = {}
 
     def prepare(self) -> SetUpFailed | None:
-        """Runs the course's given code before the student's files are there to affect it, and then writes those."""
+        """Runs the course's given code, before the student's files are there to affect it."""
         os.makedirs(folder := os.path.dirname(self.home + self.submission.main), exist_ok=True)
         os.chdir(folder)
         # Last, so that no library finds a student's random.py.
@@ -52,23 +51,24 @@ class Loader:
         sys.modules[MODULE] = self.module
         sys.argv[:] = [self.submission.main]
         self._write(self._provided)
-        for _, step in self.script.running:
-            if step.is_given:
-                try:
+        for index, step in self.script.running:
+            try:
+                if step.is_given:
                     self._run(step)
-                except BaseException as error:
-                    return SetUpFailed(
-                        f"{self.job.instructions.given}, line {step.spot[1]}: {self.exceptions.describe(error)}"
-                    )
-        # A student may have added to their copy of the given module. Their copy of the data does not count.
+            except BaseException as error:
+                if index in self.script.plan.needed:
+                    given, reason = self.job.instructions.given, self.exceptions.describe(error)
+                    return SetUpFailed(f"{given}, line {step.spot[1]}: {reason}")
+        return None
+
+    def write_files(self) -> None:
+        """A student may have added to their copy of the given module. Their copy of the data does not count."""
         kept = self._provided.keys() - {self._given, self.submission.main}
         self._write(
             {name: data for name, data in (self.submission.files | self.program.written).items() if name not in kept}
         )
-        if self.job.instructions.given:
-            importlib.invalidate_caches()
-            self._flags = shell.compiler_flags(self.program)
-        return None
+        for root in self._layout.roots:  # the course's imports may have listed these while they were emptier
+            sys.path_importer_cache.pop(os.path.join(self.home, root), None)
 
     def _write(self, files: dict[str, bytes]) -> None:
         for name, data in files.items():
@@ -84,6 +84,7 @@ class Loader:
     def run(self, libraries: list[str]) -> None:
         """Runs the student's part of the script. `libraries` are the dotted names that it imports."""
         shell.install(self.module, self.program)
+        self._flags = shell.compiler_flags(self.program)
         if -1 not in self.job.skip:
             self._import_early(libraries)
         imports = OwnImports(self._layout, self.home, self.module)

@@ -27,6 +27,7 @@ from grader.sandbox.worker.loader import Loader
 from grader.sandbox.worker.lookup import find_functions, place_of
 from grader.sandbox.worker.script import Script
 from grader.source import parsing
+from grader.source.notebooks.written import import_written
 from grader.system.framing import frame, read_frame
 from grader.values import TooBig, clean, pack_answer
 from grader.values.arrays import unpack_arguments
@@ -80,6 +81,7 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
     if failed := loader.prepare():
         return send(failed)
     helpers = way.run_set_up()
+    loader.write_files()
     send(script.report())
     loader.run(libraries)
     functions = find_functions(loader, way)
@@ -111,6 +113,7 @@ def _read(job: messages.Job) -> Script | messages.Rejected:
         program = parsing.parse(job.submission)
     except parsing.Unparsable as error:
         return messages.Rejected(clean(error.reason[:300]), error.spot)
+    import_written(program, job.instructions.functions)
     name = job.instructions.given
     given = [(f"<{name}>", each) for each in ast.parse(job.instructions.files[name]).body] if name else []
     return rules.rejection(job, program, given) or Script(job, program, given)
