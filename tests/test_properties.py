@@ -18,7 +18,7 @@ from grader.judging import score
 from grader.judging.judge import judge
 from grader.judging.mismatch import find_mismatch
 from grader.sandbox import channel, messages
-from grader.values import compare, leaves, pack_answer, pack_arguments, plain, unpack
+from grader.values import bands, leaves, pack_answer, pack_arguments, plain, unpack
 from grader.values.arrays import unpack_arguments
 from grader.values.literals import as_json, literal
 
@@ -47,26 +47,26 @@ def test_arrays_keep_dtype_and_shape(array):
 
 @given(data, data)
 def test_an_answer_agrees_with_itself_and_not_with_another_kind(value, other):
-    assert compare.agrees(plain(value), plain(value), 6)
-    assert not compare.agrees(plain([value, other]), plain([value]), 6)
-    assert not compare.agrees(plain(str(value) + "!"), plain(value), 6)
+    assert bands.agrees(plain(value), plain(value), 6)
+    assert not bands.agrees(plain([value, other]), plain([value]), 6)
+    assert not bands.agrees(plain(str(value) + "!"), plain(value), 6)
 
 
 @given(moderate, st.sampled_from([ROUND_HALF_UP, ROUND_HALF_DOWN]))
 def test_any_honest_rounding_passes(value, mode):
-    assert compare.agrees(float(Decimal(value).quantize(Decimal("1e-6"), mode)), value, 6)
+    assert bands.agrees(float(Decimal(value).quantize(Decimal("1e-6"), mode)), value, 6)
 
 
 @given(st.integers(-(10**10), 10**10), st.sampled_from([-1, 1]))
 def test_a_wrong_sixth_decimal_fails_and_either_side_of_a_tie_passes(units, side):
-    assert not compare.agrees((units + side) / 1e6, units / 1e6, 6)
-    assert compare.agrees(units / 1e6, (units + side / 2) / 1e6, 6)
+    assert not bands.agrees((units + side) / 1e6, units / 1e6, 6)
+    assert bands.agrees(units / 1e6, (units + side / 2) / 1e6, 6)
 
 
 @given(st.floats(1e9, 1e300))
 def test_large_values_allow_for_float64(value):
-    assert compare.agrees(value + 10 * math.ulp(value), value, 6)
-    assert not compare.agrees(value * (1 + 1e-9), value, 6)
+    assert bands.agrees(value + 10 * math.ulp(value), value, 6)
+    assert not bands.agrees(value * (1 + 1e-9), value, 6)
 
 
 @given(st.integers(1, 5000), st.floats(0.5, 100), st.data())

@@ -13,7 +13,7 @@ from grader.feedback.tables import answer_tables, input_tables
 from grader.judging.judge import Outcome, judge
 from grader.judging.mismatch import is_faint
 from grader.oracle.client import Oracle
-from grader.records.result import Counterexample
+from grader.records.failure import Counterexample
 from grader.records.suite import Instructions, Suite, Test
 from grader.sandbox.host import HostFault, Unavailable
 from grader.sandbox.messages import Raised, Returned

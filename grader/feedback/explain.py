@@ -5,8 +5,8 @@ import errno
 from grader.feedback.wording import worded
 from grader.judging.judge import Outcome
 from grader.judging.mismatch import Mismatch, find_mismatch
+from grader.records.failure import Failure, Location
 from grader.records.places import Skipped, Spot
-from grader.records.result import Failure, Location
 from grader.records.submission import Submission
 from grader.records.suite import Suite
 from grader.sandbox import limits

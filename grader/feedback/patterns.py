@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from grader.values import Table, compare, is_number, leaves, shape
+from grader.values import Table, bands, is_number, leaves, shape
 from grader.values.tables import values_of
 
 # Failures needed before a pattern is believed.
@@ -85,7 +85,7 @@ def find_pattern(samples: list[Sample], decimals: int) -> Pattern | None:
 
 def _of_form(samples: list[Sample], decimals: int) -> str | None:
     def same(got: Any, expected: Any) -> bool:
-        return compare.agrees(got, expected, decimals)
+        return bands.agrees(got, expected, decimals)
 
     def listwise(test: Callable[[list[Any], list[Any]], bool]) -> Callable[[Any, Any], bool]:
         return lambda got, expected: isinstance(got, list) and isinstance(expected, list) and test(got, expected)

@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.feedback.tables import wrong_tables
 from grader.feedback.wording import part_name
-from grader.records.result import OutputRow
+from grader.records.failure import OutputRow
 from grader.records.suite import Suite, Test
 from grader.values import Table, compare, leaves, unpack
 from grader.values.compare import Place, at

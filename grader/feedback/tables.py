@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.feedback.wording import part_name
-from grader.records.result import ShownTable
+from grader.records.failure import ShownTable
 from grader.records.suite import Suite, Test
 from grader.values import Table, compare, unpack
 from grader.values.compare import Place, at

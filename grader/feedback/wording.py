@@ -1,7 +1,7 @@
 """Words for a mismatch, and for the parts of an answer."""
 
 from grader.judging.mismatch import Form, Mismatch
-from grader.records.result import Failure
+from grader.records.failure import Failure
 from grader.records.suite import Suite, Test
 from grader.values import Opaque, Table, unpack
 from grader.values.arranging import Misordered

@@ -15,7 +15,8 @@ from grader.judging import score
 from grader.judging.judge import Outcome, judge
 from grader.oracle.client import Oracle
 from grader.records.exercise import Exercise
-from grader.records.result import CaseResult, Failure, Result, Status
+from grader.records.failure import Failure
+from grader.records.result import CaseResult, Result, Status
 from grader.records.suite import Case, Suite, Test
 from grader.sandbox.loading import Workers
 from grader.sandbox.messages import Raised

@@ -5,6 +5,7 @@ from grader.oracle.client import Oracle
 from grader.oracle.messages import Vet, Vetted
 from grader.records.exercise import Exercise
 from grader.records.suite import Test
+from grader.sandbox.exploration import explore
 from grader.sandbox.messages import Explore, Proposal
 from grader.sandbox.runner import Runner
 from grader.search.cost import MAX_BYTES
@@ -29,7 +30,7 @@ def find_missed_failure(exercise: Exercise, runner: Runner, oracle: Oracle) -> O
         return None if suspects else vetted.is_valid
 
     if starts:
-        runner.explore(Explore(exercise.search_space, starts, f"{suite.seed}", suite.decimals), vet)
+        explore(runner, Explore(exercise.search_space, starts, f"{suite.seed}", suite.decimals), vet)
     for test in suspects:
         (outcome,) = judge(suite, oracle, [test], [runner.run_fresh([test.arguments])])
         runner.workers.end()

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.records.suite import Suite, Test
-from grader.values import Opaque, Raises, Table, compare, is_number, leaves, shape, unpack
+from grader.values import Opaque, Raises, Table, bands, compare, is_number, leaves, shape, unpack
 from grader.values.compare import Place, at
 from grader.values.tables import tables_in, with_tables, without_labels
 
@@ -100,4 +100,4 @@ def _is_numeric(value: Any) -> bool:
 
 def is_faint(suite: Suite, test: Test, got: Any) -> bool:
     """Whether a wrong answer is so close that it would pass for rounding error."""
-    return compare.agrees(got, unpack(test.expected), suite.decimals - 2)
+    return bands.agrees(got, unpack(test.expected), suite.decimals - 2)

@@ -57,7 +57,7 @@ class Instructions(Struct, frozen=True):
 
 
 class Test(Struct, frozen=True, array_like=True):
-    """One input and its answer, each packed by `values`. `band` is the pair from `compare.bounds`."""
+    """One input and its answer, each packed by `values`. `band` is the pair from `bands.bounds`."""
 
     arguments: bytes
     expected: bytes

@@ -39,7 +39,7 @@ from grader.source.rewriting import Rewriter
 from grader.spec.model import as_list
 from grader.spec.reader import Spec
 from grader.system.last_input import LastInput
-from grader.values import LEFT_OUT, Opaque, Raises, compare, leaves, plain, unpack
+from grader.values import LEFT_OUT, Opaque, Raises, bands, compare, leaves, plain, unpack
 from grader.values.arranging import Arrangement
 from grader.values.arrays import unpack_arguments
 from grader.values.delivery import delivered
@@ -316,14 +316,14 @@ class Reference:
 
     def agrees(self, got: Any, answer: Any, decimals: int) -> bool:
         """The rule around one exact answer, with no checker."""
-        band = compare.bounds([answer], decimals)
+        band = bands.bounds([answer], decimals)
         return compare.accepts(self.arrangement.arranged(got, band), *band)
 
     def arranged_like(self, run: Any, answer: Any) -> Any:
         """Another answer of the same function, whose rows may have come in another order."""
         if not self.problem.order:
             return run
-        return self.arrangement.arranged(run, compare.bounds([answer], self.problem.decimals, self.problem.relative))
+        return self.arrangement.arranged(run, bands.bounds([answer], self.problem.decimals, self.problem.relative))
 
     def checker_approves(self, arguments: bytes, expected: Any, got: Any) -> bool:
         """An answer that the checker cannot even read is wrong."""

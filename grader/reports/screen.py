@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from grader.records.result import ShownTable
+from grader.records.failure import ShownTable
 from grader.reports.text import caption_of, emit, one_line, printable, table_lines
 
 COLOURS = {"passed": "green", "failed": "red", "missing": "yellow", "not_graded": "magenta"}

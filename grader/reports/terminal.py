@@ -6,13 +6,12 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from grader.records.result import Counterexample, Result
+from grader.records.result import Result
 from grader.reports import text as words
 from grader.reports.class_table import class_summary, unassigned_files
-from grader.reports.screen import COLOURS, display, grid, indented, labelled, mark, prose, shown_tables
+from grader.reports.screen import COLOURS, display, grid, indented, labelled, mark, prose
+from grader.reports.terminal_example import shown_example
 from grader.reports.text import one_line, points, printable
-
-PRINTED_LINES = 4
 
 
 def show(results: list[Result], unassigned: list[str]) -> None:
@@ -53,7 +52,7 @@ def _one(result: Result, *, brief: bool) -> Iterator[RenderableType]:
         if result.location and not result.cases:
             yield Text(f"    {printable(result.location.source)}", "dim")
     if result.counterexample:
-        yield from _counterexample(result.counterexample)
+        yield from shown_example(result.counterexample)
     elif result.cases and result.status == "failed":
         yield from ("", indented(Text("Only hidden cases fail, and their inputs are not shown.")))
     for label, style, texts in (("Hint", "bold yellow", result.hints), ("Note", "bold blue", result.notes)):
@@ -79,33 +78,3 @@ def _cases(result: Result) -> Table:
             prose(reason, "dim"),
         )
     return table
-
-
-def _counterexample(example: Counterexample) -> Iterator[RenderableType]:
-    yield Text(f"\n{words.heading_of(example)}", "bold")
-    # At the margin, since Python refuses a pasted line that is indented.
-    yield Text(printable(example.call), "cyan", no_wrap=True)
-    yield ""
-    yield from shown_tables([table for table in example.tables if table.role == "input"])
-    rows_say_it_all = example.rows and example.failure == "wrong_value" and example.reason == example.summary
-    if not rows_say_it_all:
-        yield indented(prose(example.reason[:1].upper() + example.reason[1:], "red"))
-    if example.rows:
-        table = grid("", "", "expected", "got", header=True)
-        table.columns[0].no_wrap = table.columns[1].no_wrap = True
-        for row in example.rows:
-            expected, got = (
-                Text.assemble(*((printable(piece), style if marked else "") for piece, marked in pieces))
-                for pieces, style in ((row.expected, "bold underline green"), (row.got, "bold underline red"))
-            )
-            table.add_row(mark(row.right), Text(one_line(row.name)), expected, got)
-        yield indented(table)
-    if answers := [table for table in example.tables if table.role != "input"]:
-        yield from ["", *shown_tables(answers)][:-1]
-    for place in example.traceback:
-        yield indented(Text.assemble((one_line(str(place)), "dim"), "  ", printable(place.source)))
-    if example.printed:
-        lines = example.printed.rstrip("\n").split("\n")
-        kept = [line if len(line) <= 150 else line[:150] + " [...]" for line in lines[:PRINTED_LINES]]
-        cut = ["[... more lines cut]"] if len(lines) > PRINTED_LINES else []
-        yield indented(labelled("Printed", "dim", ["\n".join(kept + cut)]))

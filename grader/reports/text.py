@@ -6,7 +6,8 @@ from collections import Counter
 from contextlib import suppress
 from typing import TextIO
 
-from grader.records.result import CaseResult, Counterexample, Result, ShownTable
+from grader.records.failure import Counterexample, ShownTable
+from grader.records.result import CaseResult, Result
 
 VERDICTS = {"passed": "PASSED", "failed": "FAILED", "missing": "MISSING", "not_graded": "NOT GRADED"}
 PUBLIC_ONLY = "This covered public cases and practice inputs only. Your grade comes from your instructor's own run."

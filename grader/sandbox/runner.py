@@ -1,6 +1,6 @@
 """Runs one submission on inputs, replacing each worker that is lost on the way."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from grader.sandbox import limits, messages
@@ -11,8 +11,6 @@ from grader.sandbox.stops import StopKind, Stopped
 
 # Inputs are sent about so many bytes at a time, so that a worker never holds a whole large suite.
 BATCH_BYTES = 2**19
-# The search has a budget of calls. These stop only code that is far slower than its calls suggest, or that lies.
-SEARCH_SECONDS, MAX_PROPOSALS = 3, 300
 
 # How a call can end.
 CallEnding = Returned | Raised | Oversized | Stopped
@@ -56,7 +54,7 @@ class Runner:
         """A reply for each input. The worker is told of no input before this is called with it."""
         done = overruns = crashes = 0
         workers = self.workers
-        while done < len(inputs) and self._has_a_chance(overruns, crashes) and self._has_worker():
+        while done < len(inputs) and self._has_a_chance(overruns, crashes) and self.has_worker():
             for reply in self._run_batch(_batch(inputs, done)):
                 done += 1
                 yield reply
@@ -74,7 +72,7 @@ class Runner:
         is_endless = self._slowest is None and self._time_outs >= limits.ENDLESS_AFTER
         return overruns < (1 if is_endless else limits.MAX_OVERRUNS) and crashes < limits.MAX_CRASHES
 
-    def _has_worker(self) -> bool:
+    def has_worker(self) -> bool:
         """Whether there is time left and a loaded worker, which is started if need be."""
         return self.workers.time_left() > 0 and (self.workers.channel is not None or self.workers.load() is None)
 
@@ -119,23 +117,6 @@ class Runner:
         elif not isinstance(reply, Oversized | Stopped):
             return channel.broken()
         return reply
-
-    def explore(self, request: messages.Explore, vet: Callable[[messages.Proposal], bool | None]) -> None:
-        """Runs the aimed search, until it ends or `vet` gives None. Nothing in it counts against the student."""
-        if not self._has_worker():
-            return
-        channel = self.workers.channel
-        assert channel
-        started, reply = channel.meter.seconds, None
-        channel.send(request)
-        for _ in range(MAX_PROPOSALS):
-            reply = channel.receive(max(SEARCH_SECONDS - (channel.meter.seconds - started), 0))
-            if not isinstance(reply, messages.Proposal) or (is_valid := vet(reply)) is None:
-                break
-            channel.send(messages.Verdict(is_valid))
-        self.workers.spent -= channel.meter.seconds - started
-        if not isinstance(reply, messages.Explored):
-            self.workers.end()
 
     def run_fresh(self, inputs: list[bytes]) -> CallEnding:
         """The last reply of a new worker."""

@@ -16,7 +16,7 @@ from grader.search.gaps import gap_between
 from grader.search.probes import Probes, Site
 from grader.search.recorder import EVENTS, Recording, TooLong, goal_of, site_of, with_event
 from grader.search.variation import Candidate, Variation
-from grader.values import compare, unpack
+from grader.values import bands, unpack
 
 BUDGET = 400_000
 MAX_STEPS = 10_000
@@ -160,7 +160,7 @@ class AimedSearch:
         _, other, raised = self._call(packed, altered=key)
         if raised and is_suites and self.probes.sites[site_of(key)].kind == "cap":
             return False  # the rest of the code relies on the cap, which says nothing of the answer
-        return other is None or (other != answer and not compare.agrees(unpack(other), unpack(answer), self.decimals))
+        return other is None or (other != answer and not bands.agrees(unpack(other), unpack(answer), self.decimals))
 
     def _add_goals(self, recording: Recording) -> None:
         for place in {hit - hit % EVENTS for hit in recording.hits} - self._seen_places:

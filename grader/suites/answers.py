@@ -11,7 +11,7 @@ from grader.spec import model
 from grader.suites import single_precision, stability
 from grader.suites.repeatability import refuse_if_changed
 from grader.suites.rounding_error import Band, widened
-from grader.values import compare, pack_answer, unpack
+from grader.values import bands, compare, pack_answer, unpack
 from grader.values.arrays import unpack_arguments
 
 OUTSIDE = "outside the declared inputs"
@@ -39,7 +39,7 @@ def make_test(
     if not (case and case.exact):
         try:
             band = (single_precision if is_single else stability).band(reference, arguments, answer)
-        except compare.Unstable:
+        except bands.Unstable:
             if not reference.checker:  # which would judge the other answers
                 refuse_if_changed(reference, arguments, answer)
                 raise Dropped(UNSTABLE, _CHANGE_IT) from None
@@ -54,7 +54,7 @@ def least_band(reference: Reference, arguments: bytes, answer: Any) -> Band:
     """The band around one answer, with no other run to widen it."""
     if reference.signature.has_single_precision():
         return single_precision.unnudged_band(reference, arguments, answer)
-    return compare.bounds([answer], reference.problem.decimals, reference.problem.relative)
+    return bands.bounds([answer], reference.problem.decimals, reference.problem.relative)
 
 
 def make_found_test(reference: Reference, arguments: bytes, sizes: dict[str, int], answer: Any) -> Test:
@@ -72,7 +72,7 @@ def _allowing_rounding_error(
     try:
         if not reference.signature.has_single_precision():  # whose band has that room already
             band = widened(reference, reference.jittered, arguments, answer, band)
-    except compare.Unstable:
+    except bands.Unstable:
         if not is_settled and not reference.checker:
             refuse_if_changed(reference, arguments, answer)
             raise Dropped(IMPRECISE, _CHANGE_IT) from None
@@ -82,7 +82,7 @@ def _allowing_rounding_error(
         reason = f"a matter of rounding error in {other.name}"
         try:
             wider = _with_room_for(reference, other, arguments, got, band)
-        except compare.Unstable:
+        except bands.Unstable:
             if case:  # `grade check` says so if the solution fails it
                 continue
             raise Dropped(reason) from None

@@ -15,7 +15,7 @@ from grader.inputs.profiles import Profile
 from grader.records.suite import Test
 from grader.suites.answers import OUTSIDE, Dropped, generated_answer, valid_sizes
 from grader.suites.making import TestMaker
-from grader.values import LEFT_OUT, compare, pack_arguments
+from grader.values import LEFT_OUT, bands, pack_arguments
 from grader.values.arrays import unpack_arguments
 
 # Tries at one input of a profile. For the usual profiles there are fewer, since the search makes up for them.
@@ -110,7 +110,7 @@ class Drawer:
         values = unpack_arguments(packed)
         fewer = self.signature.fewer_steps(values)
         try:
-            return pack_arguments(fewer) != packed and compare.agrees(
+            return pack_arguments(fewer) != packed and bands.agrees(
                 self._answer(fewer), self._answer(values), self.reference.problem.decimals - 1
             )
         except Dropped:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.records.suite import Test
 from grader.spec.model import Problem
-from grader.values import Table, compare, pack_answer, unpack
+from grader.values import Table, bands, pack_answer, unpack
 
 # A place in an answer: the output and any dict keys, with all the items of a list taken together.
 Place = tuple[Any, ...]
@@ -27,7 +27,7 @@ def with_real_bands(problem: Problem, tests: list[Test]) -> list[Test]:
                 items = [moved(item, inner, side) for item, inner in children]
                 return dict(zip(value, items)) if isinstance(value, dict) else items
             is_real = type(value) is int and (place, int) in whole_but_real
-            return compare.bounds([as_real(value)], problem.decimals, problem.relative)[side] if is_real else value
+            return bands.bounds([as_real(value)], problem.decimals, problem.relative)[side] if is_real else value
 
         return replace(test, band=pack_answer([moved(end, (), side) for side, end in enumerate(unpack(test.band))]))
 

@@ -11,7 +11,7 @@ from grader.reference.jitter import DOUBLE, is_short_in_binary
 from grader.reference.reference import Reference
 from grader.source.rewriting import Endless
 from grader.suites.stability import Floats, Nudge, by_value
-from grader.values import Raises, Table, compare, is_number, leaves
+from grader.values import Raises, Table, bands, is_number, leaves
 from grader.values.arrays import unpack_arguments
 
 # A few runs with large moves clear nearly every input. The rest are measured with many small ones.
@@ -31,15 +31,15 @@ def widened(reference: Reference, solution: Callable[..., Any], arguments: bytes
     sizes = np.array([abs(value) if type(value) is float and math.isfinite(value) else 0.0 for value in values])
     with reference.watched(arguments, patience=30):
         coarse = runs.coarse_errors(values)
-        negligible = compare.NOISE_UNITS * unit + compare.SLACK_RELATIVE * COARSE_ULPS / FINE_ULPS * sizes
+        negligible = bands.NOISE_UNITS * unit + bands.SLACK_RELATIVE * COARSE_ULPS / FINE_ULPS * sizes
         if runs.epsilon == DOUBLE and (coarse <= negligible).all():
             return band
         errors = runs.fine_errors(values)
     if (
         errors
-        > MOST_UNITS * unit + max(MOST_ULPS * runs.epsilon, compare.NOISE_RELATIVE, reference.problem.relative) * sizes
+        > MOST_UNITS * unit + max(MOST_ULPS * runs.epsilon, bands.NOISE_RELATIVE, reference.problem.relative) * sizes
     ).any():
-        raise compare.Unstable
+        raise bands.Unstable
     if runs.epsilon > DOUBLE:  # for steps inside a library, which we cannot move
         errors = np.fmax(errors, FINE_ULPS * runs.epsilon * sizes)
     if len(errors) != len(leaves(band[0])):  # the answer of a solution that is simply wrong
@@ -119,4 +119,4 @@ def _moved(end: Any, distances: Iterator[float], unit: float) -> Any:
     own = [next(distances) for _ in leaves(end)]
     if not is_number(end) or not own[0]:
         return end
-    return end + own[0] if type(end) is float else end + own[0] + math.copysign(compare.SLACK_UNITS * unit, own[0])
+    return end + own[0] if type(end) is float else end + own[0] + math.copysign(bands.SLACK_UNITS * unit, own[0])

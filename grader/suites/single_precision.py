@@ -11,7 +11,7 @@ import numpy as np
 from grader.reference.reference import Reference
 from grader.suites.rounding_error import Band, distance, moved_outwards
 from grader.suites.stability import Floats, Noise, Nudge, by_value, independent
-from grader.values import Raises, compare, leaves, unpack
+from grader.values import Raises, bands, leaves, unpack
 from grader.values.arrays import unpack_arguments
 
 EPSILON = 2.0**-23
@@ -39,7 +39,7 @@ def widened(reference: Reference, solution: Callable[..., Any], arguments: bytes
     if (moved := errors.max(initial=0)) > most and measure(independent, 4, 16 * NUDGE_ULPS).max() <= 2 * moved:
         errors = measure(partial(by_value, reference.clues.thresholds), 8, NUDGE_ULPS)
     if errors.max(initial=0) > most:
-        raise compare.Unstable
+        raise bands.Unstable
     if len(errors) != len(leaves(band[0])):  # the answer of a solution that is simply wrong
         return band
     return moved_outwards(band, ROOM * errors, reference.problem.decimals)
@@ -51,7 +51,7 @@ def unnudged_band(reference: Reference, arguments: bytes, answer: Any) -> Band:
     largest = max(1, sizes.max(initial=0), _sizes(leaves(unpack(arguments))).max(initial=0))
     is_real = np.array([type(leaf) is float for leaf in leaves(answer)], bool)
     room = np.where(is_real, EPSILON * (OWN_ULPS * sizes + LARGEST_ULPS * largest), 0)
-    return moved_outwards(compare.bounds([answer], problem.decimals, problem.relative), room, problem.decimals)
+    return moved_outwards(bands.bounds([answer], problem.decimals, problem.relative), room, problem.decimals)
 
 
 def _sizes(values: list[Any]) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.reference.reference import Reference
-from grader.values import Raises, compare, is_number, leaves, pack_arguments, unpack
+from grader.values import Raises, bands, compare, is_number, leaves, pack_arguments, unpack
 from grader.values.arrays import unpack_arguments
 
 NUDGE = 1e-13
@@ -27,18 +27,18 @@ Noise = Callable[[Floats], Floats]
 
 def band(reference: Reference, arguments: bytes, answer: Any) -> tuple[Any, Any]:
     """Raises Unstable if right programs could disagree on this input."""
-    with suppress(compare.Unstable):
+    with suppress(bands.Unstable):
         return _Trial(reference, arguments, answer, independent).band(pairs=2)
     # Inputs that equal each other, or a threshold, do so in every program, and such a tie is fair to
     # test. Rounding noise in the reference is harder to stir up this way, hence the extra runs.
     thresholds = reference.clues.thresholds
     if _has_ties(arguments, thresholds):
-        with suppress(compare.Unstable):
+        with suppress(bands.Unstable):
             return _Trial(reference, arguments, answer, partial(by_value, thresholds)).band(pairs=8)
     # A precondition such as `n == int(n)` makes whole numbers exact.
     nudged = reference.signature.nudge(unpack_arguments(arguments), Nudge(by_value(thresholds, 0), NUDGE))
     if reference.admits(pack_arguments(nudged)):
-        raise compare.Unstable
+        raise bands.Unstable
     wholes = tuple(leaf for leaf in leaves(unpack(arguments)) if is_number(leaf) and leaf % 1 == 0)
     return _Trial(reference, arguments, answer, partial(by_value, thresholds + wholes)).band(pairs=8)
 
@@ -100,9 +100,7 @@ class _Trial:
             runs = [self.run(0, NUDGE), self.run(0, -NUDGE)]
             if self.has_reals:
                 runs += [self.run(pair, size) for pair in range(1, pairs) for size in (NUDGE, -NUDGE)]
-            found = compare.bounds(
-                [self.answer, *runs], self.reference.problem.decimals, self.reference.problem.relative
-            )
+            found = bands.bounds([self.answer, *runs], self.reference.problem.decimals, self.reference.problem.relative)
             if self.has_reals:
                 near = [self.run(0, size, rounded=False) for size in (NUDGE, -NUDGE)] if self.rounds else runs[:2]
                 self._refuse_jump(leaves(near[0]), leaves(near[1]))
@@ -127,7 +125,7 @@ class _Trial:
                 i for i in suspects if same_form and type(far[i]) is float and abs(far[i] - near[i]) < steps[i] / 2
             ]
         if suspects:
-            raise compare.Unstable
+            raise bands.Unstable
 
     def run(self, direction: int, size: float, *, rounded: bool = True) -> Any:
         reference, answer = self.reference, self.answer

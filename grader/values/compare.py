@@ -1,76 +1,20 @@
 """The one rule for comparing answers. docs/scoring.md explains it.
 
-The rule is applied once, when a suite is built, to give each answer a `low` and a `high` of the same
-structure. A float is right if it lies between them; everything else must be equal.
+A float is right if it lies between the `low` and `high` of the answer's band; everything else must be equal.
 """
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from operator import le
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from grader.values import Opaque, Raises, Table, is_number, leaves
 from grader.values.tables import without_tables
 
-# Beyond half a unit in the last decimal: a thousandth of a unit and 256 ulps, for the order of additions.
-SLACK_UNITS = 0.501
-SLACK_RELATIVE = 256 * 2.0**-52
-# Runs of the reference that differ by more than this show an input on which right programs disagree.
-NOISE_UNITS = 0.01
-NOISE_RELATIVE = 1e-11
-
 # The indices and keys that lead to a part of an answer.
 Place = tuple[Any, ...]
-
-
-class Unstable(Exception):
-    """Runs of the reference on all but equal inputs gave different answers."""
-
-
-def bounds(runs: Sequence[Any], decimals: int, relative: float = 0) -> tuple[Any, Any]:
-    """The lowest and highest right answer, from the reference's answers to nudged copies of an input."""
-    first = runs[0]
-    kinds = set(map(type, runs))
-    if float in kinds and kinds <= {float, int}:
-        return _float_bounds(runs, decimals, relative)
-    if len(kinds) > 1:
-        raise Unstable
-    if isinstance(first, list):
-        if len(set(map(len, runs))) > 1:
-            raise Unstable
-        pairs = [bounds(items, decimals, relative) for items in zip(*runs)]
-        return [low for low, _ in pairs], [high for _, high in pairs]
-    if isinstance(first, dict):
-        if any(run.keys() != first.keys() for run in runs):
-            raise Unstable
-        low, high = bounds([[run[key] for key in first] for run in runs], decimals, relative)
-        return dict(zip(first, low)), dict(zip(first, high))
-    if isinstance(first, Table) and all(run.heading == first.heading for run in runs):
-        low, high = bounds([run.rows for run in runs], decimals, relative)
-        return replace(first, rows=low), replace(first, rows=high)
-    if any(run != first for run in runs):
-        raise Unstable
-    return first, first
-
-
-def _float_bounds(runs: Sequence[float], decimals: int, relative: float) -> tuple[float, float]:
-    if not math.isfinite(sum(runs)):
-        if len(set(map(str, runs))) > 1:
-            raise Unstable
-        return runs[0], runs[0]
-    low, high = min(runs), max(runs)
-    unit, size = 10.0**-decimals, max(-low, high)
-    if high - low > NOISE_UNITS * unit + (NOISE_RELATIVE + NOISE_UNITS * relative) * size:
-        # A reference that rounds its own answer shows a tie as two neighbouring rounded values.
-        rounded = all(math.isclose(run, round(run, decimals), rel_tol=1e-15) for run in runs)
-        if not rounded or high - low > 1.5 * unit:
-            raise Unstable
-    slack = max(SLACK_UNITS * unit, relative * size) + SLACK_RELATIVE * size
-    return low - slack, high + slack
 
 
 class Difference(Struct, frozen=True):
@@ -149,8 +93,3 @@ def at(value: Any, place: Place) -> Any:
     for step in place:
         value = value[step]
     return value
-
-
-def agrees(got: Any, expected: Any, decimals: int) -> bool:
-    """The same rule, around one exact answer."""
-    return accepts(got, *bounds([expected], decimals))

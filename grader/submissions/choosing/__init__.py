@@ -1,5 +1,6 @@
 """Finds a problem's function among a student's files, without running them."""
 
-from grader.submissions.choosing.chooser import Chooser, Chosen, NoChoice
+from grader.submissions.choosing.chooser import Chooser, Chosen
+from grader.submissions.choosing.nothing import NoChoice
 
 __all__ = ["Chooser", "Chosen", "NoChoice"]

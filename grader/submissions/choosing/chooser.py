@@ -9,10 +9,10 @@ from grader.records.result import Status
 from grader.records.submission import Submission
 from grader.records.suite import Suite
 from grader.submissions.choosing import doubts, gathering
+from grader.submissions.choosing.nothing import NoChoice, first_unopened, why_nothing
 from grader.submissions.choosing.work import Work, is_named_for
 from grader.submissions.entry import Entry
 from grader.submissions.listing import is_code
-from grader.submissions.spelling import unmarked
 
 
 class Chosen(Struct, frozen=True):
@@ -25,15 +25,6 @@ class Chosen(Struct, frozen=True):
     doubt: str = ""
     # What the instructor must be told, whatever the score.
     caveat: str = ""
-
-
-class NoChoice(Struct, frozen=True):
-    """There is nothing to run, and this is the result."""
-
-    path: str
-    status: Status
-    reason: str
-    notes: list[str] = []
 
 
 class Chooser:
@@ -56,7 +47,7 @@ class Chooser:
                 reason = f"`{suite.instructions.functions[0]}` could be in any of {', '.join(names[:10])}; keep one"
                 return NoChoice(self.entry.path, "not_graded", reason)
             if not names:
-                return self._nothing(work, suite)
+                return why_nothing(self.entry.path, work, suite, self._other_functions(suite))
             if fault := work.code[names[0]].fault:
                 hidden = doubts.work_in_documents(work, suite, "")
                 status: Status = "not_graded" if work.unopened or hidden else "failed"
@@ -75,28 +66,6 @@ class Chooser:
 
         return candidates(work, suite, others)
 
-    def _nothing(self, work: Work, suite: Suite) -> NoChoice:
-        if work.unopened:
-            return NoChoice(self.entry.path, "not_graded", _first_unopened(work))
-        if hidden := doubts.work_in_documents(work, suite, ""):
-            return NoChoice(self.entry.path, "not_graded", hidden[0])
-        if not work.files:
-            return NoChoice(self.entry.path, "missing", "nothing was handed in")
-        unused = ", ".join(self._unused(work, suite)[:5])
-        reason = f"no file defines `{suite.instructions.functions[0]}`"
-        if not work.code:
-            reason = f"there is no .py or .ipynb file, only {unused}"
-        return NoChoice(self.entry.path, "missing", reason, [f"{unused} earned nothing"] if unused else [])
-
-    def _unused(self, work: Work, suite: Suite) -> list[str]:
-        """The files that neither answer another problem nor are named in such an answer."""
-        theirs = self._other_functions(suite)
-        answers = {name: code.text for name, code in work.code.items() if any(each in code.text for each in theirs)}
-        words = set(re.findall(r"\w+", "\n".join(answers.values())))
-        return [
-            name for name in work.files if name not in answers and gathering.importable_as(unmarked(name)) not in words
-        ]
-
     def _other_functions(self, suite: Suite) -> list[str]:
         return [other.instructions.functions[0] for other in self.suites if other is not suite]
 
@@ -111,7 +80,7 @@ class Chooser:
         for name, reason in work.unopened.items():
             if is_code(name) and doubts.imports(text, gathering.importable_as(name)):
                 return NoChoice(self.entry.path, "not_graded", f"{main} needs {name}, which {reason}")
-        reasons = [_first_unopened(work)] if work.unopened else self._faults(work, suite)[:1]
+        reasons = [first_unopened(work)] if work.unopened else self._faults(work, suite)[:1]
         reasons += doubts.work_in_documents(work, suite, text) + doubts.rival_versions(work, text)
         if missing := [name for name in left_out if name not in work.unopened]:
             limits = f"{gathering.MAX_DATA_BYTES // 10**6} MB or {gathering.MAX_DATA_FILES} files"
@@ -138,8 +107,3 @@ class Chooser:
             for name, code in work.code.items()
             if code.fault and not any(is_named_for(other, name) for other in self.suites if other is not suite)
         ]
-
-
-def _first_unopened(work: Work) -> str:
-    name, reason = next(iter(work.unopened.items()))
-    return f"{name} {reason}"

@@ -1,0 +1,75 @@
+"""The parts of a Result that tell of a failure. They are part of the JSON format too."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+FailureKind = Literal[
+    "wrong_value", "wrong_shape", "refused_by_checker", "did_not_raise", "prints", "raises", "too_large", "stopped"
+]
+
+
+class Failure(Struct, frozen=True):
+    """Why a call failed: its kind, a few words for a table, and the whole reason."""
+
+    kind: FailureKind
+    summary: str
+    reason: str
+
+    @classmethod
+    def of(cls, kind: FailureKind, summary: str, detail: str = "") -> "Failure":
+        """One whose reason is the summary followed by the detail."""
+        return cls(kind, summary, summary + detail)
+
+
+class Location(Struct, frozen=True):
+    """A line of the student's code. `file` is a path within the submission; `cell` is set in a notebook."""
+
+    file: str
+    line: int
+    cell: int | None
+    source: str
+
+    def __str__(self) -> str:
+        return f"cell {self.cell}, line {self.line}" if self.cell else f"{self.file}, line {self.line}"
+
+
+class OutputRow(Struct, frozen=True):
+    """One output, expected beside got, as pieces of text that are marked where they differ."""
+
+    name: str
+    expected: list[tuple[str, bool]]
+    got: list[tuple[str, bool]]
+    right: bool
+
+
+class ShownTable(Struct, frozen=True):
+    """An input or an answer as cells of text, which are marked where the answers differ. Labels come first."""
+
+    name: str
+    role: Literal["input", "expected", "got"]
+    heading: list[tuple[str, bool]]
+    rows: list[list[tuple[str, bool]]]
+    # How many there was no room for.
+    more_rows: int
+    more_columns: int
+
+
+class Counterexample(Struct, frozen=True):
+    arguments: dict[str, Any]
+    expected: Any
+    got: Any
+    # Python that makes the call. `complete` is false if values too long to show were left out of it.
+    call: str
+    complete: bool
+    reason: str
+    rows: list[OutputRow]
+    traceback: list[Location]
+    printed: str
+    # True if the same call passes when it is the first.
+    depends_on_earlier_calls: bool
+    failure: FailureKind
+    summary: str
+    tables: list[ShownTable] = []
+    # For each table or Series among the arguments that has other than the default index.
+    row_labels: dict[str, list[int]] = {}
