@@ -296,3 +296,9 @@ def test_hidden_values_reach_no_report(here):
     assert failed_cases(run.result)["secret"] == "raises an exception"
     written = "".join(path.read_text() for path in (here.path / "out").rglob("*.*"))
     assert "31.4159" not in run.out + written + str(run.results)
+
+
+def test_a_descriptor_that_the_grader_inherits_does_not_reach_a_worker(here):
+    with open(here.write("token", "hunter2"), "rb") as token:
+        source = toy_solution(f"import os; assert not [n for n in range(3, 64) if os.path.isfile(n)], {token.fileno()}")
+        assert here.submit(source, pass_fds=[token.fileno()]).status == 0

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from grader.inputs import patterns
 from grader.inputs.drawing import Drawing
@@ -20,7 +19,7 @@ _SIGNS = ("mixed", "mixed", "mixed", "mixed", "mixed", "positive", "positive", "
 _NO_FRACTION = ("int", "whole")
 
 
-def fill(drawing: Drawing, lengths: list[Length], low: float, high: float, *, integers: bool) -> NDArray[Any]:
+def fill(drawing: Drawing, lengths: list[Length], low: float, high: float, *, integers: bool) -> Any:
     """An array with entries from low to high. Unless `integers`, some are of integers and some of floats."""
     shape = tuple(map(drawing.length, lengths))
     scale, digits = _scale_and_digits(drawing, low, high, integers)
@@ -47,7 +46,7 @@ def _scale_and_digits(drawing: Drawing, low: float, high: float, integers: bool)
     return scale, "short" if drawing.profile is Profile.TINY else digits
 
 
-def _entries(canvas: patterns.Canvas, shape: tuple[int, ...], scale: float, digits: str) -> NDArray[np.float64]:
+def _entries(canvas: patterns.Canvas, shape: tuple[int, ...], scale: float, digits: str) -> patterns.Floats:
     low, high = _range_of_entries(canvas, scale, digits)
     if digits in _NO_FRACTION:
         return np.floor(canvas.random.uniform(math.ceil(low), math.floor(high) + 1, shape))

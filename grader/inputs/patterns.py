@@ -4,16 +4,15 @@ Each takes an array of random entries, which it may change in place, and gives t
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
 from grader.inputs.drawing import Drawing
 from grader.inputs.structures import symmetric
 
-Floats = NDArray[np.float64]
+Floats: TypeAlias = "np.typing.NDArray[np.float64]"
 
 
 class Canvas(Struct):

@@ -51,6 +51,8 @@ def judge(suite: Suite, oracle: Oracle | None, tests: list[Test], replies: Itera
 def _outcome(suite: Suite, oracle: Oracle | None, test: Test, reply: CallEnding) -> Outcome:
     if not isinstance(reply, Returned | Raised):
         return Outcome(test, reply, False)
+    if isinstance(reply, Returned) and reply.value == test.expected:
+        return Outcome(test, reply, True, unpack(test.expected))
     band = unpack(test.band)
     try:
         got = Raises(reply.kinds) if isinstance(reply, Raised) else unpack_like(reply.value, band[0])

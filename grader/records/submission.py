@@ -1,10 +1,11 @@
 """One student's code for one problem, held in memory."""
 
-import hashlib
 import re
 
 import msgspec
 from msgspec import Struct
+
+from grader.system.digest import sha256
 
 
 class Submission(Struct, frozen=True):
@@ -25,11 +26,11 @@ class Submission(Struct, frozen=True):
     def hash(self) -> str:
         """Of a lone script, the SHA-256 of the file."""
         if self.cells is None and len(self.files) == 1:
-            return hashlib.sha256(self.files[self.main]).hexdigest()
+            return sha256(self.files[self.main]).hex()
         parts: list[object] = [self.cells, sorted(self.files.items())]
         if self.text_cells:
             parts.append(self.text_cells)
-        return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
+        return sha256(msgspec.msgpack.encode(parts)).hex()
 
     def line(self, name: str, number: int) -> tuple[str, str] | None:
         """The file's true name and the line's text, if a worker's name for a file is one of the student's."""

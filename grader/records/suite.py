@@ -4,13 +4,13 @@ These records are also the file format of a kit. Adding a field with a default i
 needs a new FORMAT and a migration in `loads`.
 """
 
-import hashlib
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct, field
 
 from grader.errors import GradeError
+from grader.system.digest import sha256
 from grader.values.arranging import Arrangement, Order
 
 FORMAT = 1
@@ -160,7 +160,7 @@ class Suite(Struct, frozen=True):
 
 def dumps(suite: Suite) -> bytes:
     body = msgspec.msgpack.encode(suite)
-    return _MAGIC + bytes([FORMAT]) + hashlib.sha256(body).digest() + body
+    return _MAGIC + bytes([FORMAT]) + sha256(body) + body
 
 
 def loads(data: bytes, *, name: str) -> tuple[Suite, str]:
@@ -170,7 +170,7 @@ def loads(data: bytes, *, name: str) -> tuple[Suite, str]:
         raise GradeError(f"{name} was made by a newer version of grade; use the one that came with it")
     digest, body = data[start : start + 32], memoryview(data)[start + 32 :]
     try:
-        if data.startswith(_MAGIC) and hashlib.sha256(body).digest() == digest:
+        if data.startswith(_MAGIC) and sha256(body) == digest:
             return msgspec.msgpack.decode(body, type=Suite), digest.hex()
     except msgspec.DecodeError:
         pass

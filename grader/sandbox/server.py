@@ -4,10 +4,10 @@ It takes one request at a time on its standard input, a socket: fork a worker, o
 before the fork is, since a worker pays for each page of memory that it touches.
 """
 
+import _socket
 import gc
 import os
 import signal
-import socket
 import sys
 from contextlib import suppress
 from typing import NoReturn
@@ -28,7 +28,8 @@ _POLITE_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 
 
 def main() -> None:
-    control, home, server = socket.socket(fileno=os.dup(0)), os.environ.pop("GRADE_HOME"), None
+    os.closerange(3, max(map(int, os.listdir("/proc/self/fd"))) + 1)  # whatever the grader was started with
+    control, home, server = _socket.socket(fileno=os.dup(0)), os.environ.pop("GRADE_HOME"), None
     for number in _POLITE_SIGNALS:
         signal.signal(number, lambda *_: sys.exit(1))
     try:
@@ -41,6 +42,7 @@ def main() -> None:
             control.send(encode(Failed(_in_ascii(error), lasting=not server and error.errno not in SHORTAGE_ERRORS)))
     finally:
         folders.remove(home)
+    control.close()  # the grader need not wait while this process is taken down
     os._exit(0)
 
 
@@ -49,7 +51,7 @@ def _in_ascii(error: OSError) -> str:
 
 
 class ForkServer:
-    def __init__(self, control: socket.socket, home: str) -> None:
+    def __init__(self, control: _socket.socket, home: str) -> None:
         self.control, self.scratch = control, os.path.join(home, "work")
         self.confinement = Confinement(home, self.scratch)
         self.output = serving.prepare(self.scratch)
@@ -59,14 +61,14 @@ class ForkServer:
 
     def serve(self) -> None:
         while True:
-            request, channels, _, _ = socket.recv_fds(self.control, 1 << 17, 1)
+            request, attached, _, _ = self.control.recvmsg(1 << 17, _socket.CMSG_LEN(4))
             if not request:
                 return
             os.mkdir(self.scratch, 0o700)
             spawn = decode_spawn(request)
             if spawn.libraries != self.libraries:
                 self._preload(spawn.libraries)
-            ended = self._run_worker(spawn, channels[0])
+            ended = self._run_worker(spawn, channel=int.from_bytes(attached[0][2], sys.byteorder))
             folders.remove(self.scratch)
             self.control.send(encode(ended))
 

@@ -2,11 +2,13 @@
 
 import os
 import site
-import subprocess
 import sys
 from functools import cache
 from importlib.machinery import PathFinder
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
@@ -43,12 +45,17 @@ def libraries() -> list[str]:
     return list(dict.fromkeys(os.path.realpath(entry) for entry in chosen if os.path.isdir(entry)))
 
 
-def launch(module: str, *, environment: dict[str, str] | None = None, **streams: Any) -> subprocess.Popen[bytes]:
-    kept = {name: os.environ[name] for name in _KEPT if name in os.environ}
+def command_for(module: str) -> list[str]:
     flags = "-SsB" if sys.dont_write_bytecode else "-Ss"
-    return subprocess.Popen(
-        [sys.executable, flags, "-c", _BOOT, module, os.path.dirname(PACKAGE), *libraries()],
-        env=kept | _FIXED | (environment or {}),
-        start_new_session=True,  # Ctrl-C is for us alone; we then stop our helpers in good order
-        **streams,
-    )
+    return [sys.executable, flags, "-c", _BOOT, module, os.path.dirname(PACKAGE), *libraries()]
+
+
+def environment_with(variables: dict[str, str]) -> dict[str, str]:
+    return {name: os.environ[name] for name in _KEPT if name in os.environ} | _FIXED | variables
+
+
+def launch(module: str, *, environment: dict[str, str] | None = None, **streams: Any) -> "Popen[bytes]":
+    """In a session of its own: Ctrl-C is for us alone, and we then stop our helpers in good order."""
+    from subprocess import Popen  # slow to import, and the fork server is started without it
+
+    return Popen(command_for(module), env=environment_with(environment or {}), start_new_session=True, **streams)

@@ -1,5 +1,4 @@
 import re
-import string
 from collections.abc import Iterator
 from functools import cache
 from typing import Annotated, Any
@@ -14,7 +13,7 @@ from grader.inputs.sequences import rearranged, stretch
 from grader.inputs.sizes import Length, Measure, Range, span
 from grader.records.suite import Trait
 
-DEFAULT_ALPHABET = string.ascii_lowercase + "ABCXYZ" + string.digits + " .,!?-"
+DEFAULT_ALPHABET = "abcdefghijklmnopqrstuvwxyzABCXYZ0123456789 .,!?-"
 # A kind that is listed twice turns up twice as often.
 _KINDS = ["runs", "mirror", "almost mirror"] + ["clues", "few letters"] * 2 + ["plain", "words", "echo"] * 3
 

@@ -1,9 +1,9 @@
 """Confines a newly forked worker, then proves that it is confined."""
 
+import _socket
 import os
 import resource
 import signal
-import socket
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -101,7 +101,7 @@ class Confinement:
         acts: dict[str, Callable[[], object]] = {
             "read files outside its folder": lambda: os.open(self.canary, os.O_RDONLY),
             "write outside its folder": lambda: os.open(self.canary + "-written", os.O_CREAT | os.O_WRONLY),
-            "open a socket": socket.socket,
+            "open a socket": _socket.socket,
             "signal the grader": lambda: os.kill(self.server, 0),
             "start a process": lambda: os.fork() or os._exit(0),
         }

@@ -3,12 +3,12 @@
 Student code can raise any error or swallow one, but cannot forge what the kernel tells its tracer.
 """
 
+import _socket
 import ctypes
 import errno
 import os
 import select
 import signal
-import socket
 import struct
 from contextlib import suppress
 
@@ -50,7 +50,7 @@ class Tracer:
         self._entered: dict[int, tuple[int, ...]] = {}
         self._info = ctypes.create_string_buffer(128)
 
-    def follow(self, control: socket.socket) -> Ended:
+    def follow(self, control: _socket.socket) -> Ended:
         """Until the worker ends. It is killed when the grader speaks or goes."""
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
         try:
