@@ -89,12 +89,19 @@ def test_given_code_that_fails_only_in_the_sandbox_is_not_the_students_fault(her
         ("given: data/one.txt", "", "one .py file"),
         ("given: helpers.py", "x = (", "helpers.py:1: Python cannot read this"),
         ("given: helpers.py", "x = 1\n1 / 0", "helpers.py:2: importing the reference raised ZeroDivisionError"),
+        ("given: helpers.py", GIVEN, "helpers.py names data/one.txt, which students would not have"),
         ("given: helpers.py", RIGHT, "defines `scale`, which is for students to write"),
     ],
 )  # fmt: skip
 def test_a_bad_key_is_exit_2_with_its_cause(here, keys, given, words):
     run = here.submit(RIGHT, spec=course(here, keys, given, RIGHT))
     assert run.status == 2 and words in run.text, run.text
+
+
+def test_check_names_what_the_reference_uses_and_students_lack(here):
+    text = here.run("check", course(here, "", reference=f"import helpers\nhelpers.one()\n{RIGHT}")).text
+    assert "the reference reads data/one.txt, which students do not get" in text
+    assert "as a submission, given helpers.py, data/one.txt, which" in text
 
 
 def test_a_module_that_holds_the_solution_is_not_handed_out(here):

@@ -35,11 +35,23 @@ SET_UPS = {
     "star": ("from math import *", "cos(0)"),
     "exec": ("K = 0\nexec('K = 1')", "K"),
     "deleted": ("len = None\ndel len", "len('a')"),
+    "holder": ("class Step:\n    def __init__(s, xs): s.xs = xs\n    def go(s): s.xs[0] += 1\nT = [0]\nstep = Step(T)\nn = step.go()", "T[0]"),
+    "shallow_copy": ("import copy\nT = [[0]]\nU = copy.copy(T)\nU[0][0] = 1", "T[0][0]"),
+    "gathered": ("T = {'k': 0}\nruns = []\nruns.append(T)\nfor run in runs: run.update(k=1)", "T['k']"),
+    "through_a_call": ("T = [0]\ndef table(): return T\nmine = table()\nmine[0] = 1", "T[0]"),
+    "handed_on": ("T = []\nlist(map(T.append, [1]))", "sum(T)"),
+    "patched": ("class C: pass\ndef add_to(kind):\n    return lambda f: setattr(kind, f.__name__, f)\n@add_to(C)\ndef one(): return 1", "C.one()"),
+    "shuffled": ("import random\nT = [0, 1]\nrng = random.Random(1)\nrng.shuffle(T)", "T[0]"),
+    "used_up": ("pairs = zip('ab', 'cd')\nprint(list(pairs))\nT = dict(pairs)", "1 - len(T)"),
+    "in_place": ("import numpy as np\nT = np.zeros(1)\nr = np.add(T, 1, out=T)", "T[0]"),
+    "named_file": ("import json\nwith open('k.json', 'w') as out: json.dump(1, out)\nK = json.load(open('k.json'))", "K"),
+    "draws": ("import random\nrandom.seed(5)\nprint(random.random())\nK = int(random.random() != random.Random(5).random())", "K"),
+    "grows": ("from collections import defaultdict\nT = defaultdict(int)\nprint(T['a'])", "len(T)"),
+    "class_of_it": ("class D:\n    def k(self): return 0\nd = D()\nD.k = lambda self: 1", "d.k()"),
     "query": ("import pandas as pd\nLIMIT = 1", "len(pd.DataFrame({'a': [1, 2]}).query('a > @LIMIT'))"),
 }  # fmt: skip
 # These can only be found by running everything.
 HIDDEN_SET_UPS = {
-    "through_a_call": ("T = [0]\ndef table(): return T\nmine = table()\nmine[0] = 1", "T[0]"),
     "instance": ("T = []\nclass Filler:\n    def go(self): T.append(1)\nfillers = [Filler()]\nn = fillers[0].go()", "min(sum(T), 1)"),
     "bound_method": ("T = []\nadd = getattr(T, 'append')\nadd(1)", "sum(T)"),
     "file": ("with open('k', 'w') as out: out.write('1')", "int(open('k').read())"),
@@ -50,7 +62,6 @@ HIDDEN_SET_UPS = {
     "subclasses": ("class Base: pass\nclass One(Base): pass", "len(Base.__subclasses__())"),
     "builtins": ("import builtins\nr = setattr(builtins, 'K', 1)", "K"),
     "setting_in_a_block": ("import numpy as np\nif True:\n    np.seterr(all='raise')", "int(np.geterr()['divide'] == 'raise')"),
-    "random_draws": ("import random\nrandom.seed(5)\nprint(random.random())\nK = int(random.random() != random.Random(5).random())", "K"),
     "failed_rebinding": ("K = 1\nK = int(open('absent').read())\nJ = K", "J"),
     "warmed_default": ("def memo(k, seen=[]):\n    return seen\nprint(memo(0).append(1))", "len(memo(0))"),
 }  # fmt: skip
@@ -66,6 +77,8 @@ DEMOS = {
     "attribute_of_the_same_name": "ones = sum(range(10**12))",
     "local_of_the_same_name": "total = xs = sum(range(10**12))",
     "starts_from_a_constant": "loss = ONE\nwhile True: loss += 1",
+    "logs": "while True: T.count(1); n = T[0] * 2",
+    "other_model": "import queue\nmodel = queue.Queue()\nwhile True: model.get(T)",
     "many": ENDLESS * 40,
 }
 
@@ -90,11 +103,7 @@ def test_set_up_that_spoils_the_function_counts_too(here):
 
 def test_no_one_fails_on_a_shortened_run_alone(here):
     sources = {name: with_factor(*each) for name, each in HIDDEN_SET_UPS.items()}
-    slow = (
-        "import time\nT = [0]\n"
-        + ENDLESS * 9
-        + "def table(): return T\nmine = table()\nmine[0] = time.sleep(0.25) or 1"
-    )
+    slow = "import time\nT = [0]\n" + ENDLESS * 9 + "r = getattr(T, 'insert')(0, time.sleep(0.25) or 1)"
     sources["after_slow_lines"] = with_factor(slow, "T[0]")
     assert statuses(here.submit_all(sources)) == dict.fromkeys(sources, "passed")
 
@@ -115,13 +124,30 @@ def test_demonstrations_are_not_run(here):
         assert "does not need" in result["notes"][0], name
 
 
+def test_a_call_of_the_function_is_set_up_only_if_we_could_not_make_it(here):
+    memo = toy_solution("seen[by] = total", top="seen = {}") + DEMOS["calls_it"]
+    grows = toy_solution("T.extend(more); total *= len(T)", top="T = [1]").replace("by):", "by, more=()):")
+    results = here.submit_all({"memo": memo, "spoilt": grows + "scale([1], 2, more=[1])"})
+    assert statuses(results) == {"memo": "passed", "spoilt": "failed"} and "ran out" not in str(results["memo"])
+
+
+def test_an_earlier_use_of_the_same_name_is_not_run(here):
+    earlier = "T = []\nwhile True: T[:] = [0]\nT = []\nfor i in range(2): T.append(i)"
+    result = here.submit(with_factor(earlier, "T[1]")).result
+    assert result["status"] == "passed" and "ran out" not in str(result["notes"])
+
+
 def test_a_wrong_function_that_stands_alone_is_not_run_again(here):
     wrong = with_factor("import numpy as np\nK = 2\ndef twice(x=1): return K * x", "twice() * np.pi")
     sources = {name: f"{wrong}T = [1]\n{demo}" for name, demo in DEMOS.items()}
     sources["table"] = with_factor("RATES = {1: [2]}", "RATES[1][0]", DEMOS["calls_it"])
+    sources["config"] = with_factor("C = {'k': 2}", "C['k']", "while True: w = C['k'] * 2")
     sources["typo"] = with_factor("", "absent", ENDLESS)
     for name, result in here.submit_all(sources).items():
-        assert result["status"] == "failed" and "ran out" not in str(result["notes"]), name
+        assert result["status"] == "failed", name
+    for name, source in sources.items():
+        steps = steps_of([("", statement) for statement in ast.parse(source).body])
+        assert Plan(steps, ["scale"], is_notebook=False, has_modules=False).is_certain, name
 
 
 @pytest.mark.parametrize(
@@ -130,6 +156,9 @@ def test_a_wrong_function_that_stands_alone_is_not_run_again(here):
         (notebook(RIGHT, "x = 1", "# next\nsum = 0"), "cell 3, line 2: this takes the name of Python's own `sum`"),
         (notebook("K = 1", with_factor("", "K"), "K = 5"), "cell 3, line 1: this gives `K` a new value"),
         (notebook(RIGHT, toy_solution(returns="0")), "cell 2, line 2: `scale` is defined again here"),
+        (notebook("T = [1]", with_factor("", "T[0]"), "T[0] = 2"), "cell 3, line 1: this later line may change `T`"),
+        (notebook("import math", with_factor("", "math.cos(0)"), "del math"), "cell 3, line 1: this deletes `math`"),
+        ("# def scale(xs, by): pass\n", "line 1: `scale` is only in a comment"),
         (notebook(RIGHT, "scale = 2"), "cell 2, line 1: `scale` is not a function"),
         (notebook("x = 1", "# markdown\n" + RIGHT), "cell 2, line 2: `scale` is defined only in a text cell"),
         (notebook("# markdown\n" + RIGHT), "cell 1, line 2: `scale` is defined only in a text cell"),
@@ -137,7 +166,7 @@ def test_a_wrong_function_that_stands_alone_is_not_run_again(here):
         (with_factor("", "K", "if __name__ == '__main__':\n    K = 1"), "line 7: `K` is defined only under `if __name__"),
         ("if __name__ == '__main__':\n    def scale(xs, by): pass", "line 2: `scale` is defined only under `if __name__"),
     ],
-    ids=range(9),
+    ids=range(12),
 )  # fmt: skip
 def test_the_place_that_took_or_hid_a_name_is_shown(here, source, words):
     run = here.submit(source)

@@ -57,6 +57,12 @@ class ProblemCheck:
         home = os.path.dirname(os.path.abspath(spec.reference))
         beside = [path for path in exercise.sources if path.startswith(home + os.sep)]
         self.files = {Path(os.path.relpath(path, home)).as_posix(): Path(path).read_bytes() for path in beside}
+        known = {*self.suite.instructions.files, *(each.name for each in (spec.path, spec.reference))}
+        solutions = {os.path.abspath(spec.beside(name)) for name in self.problem.solutions}
+        # What the reference uses and students do not get.
+        self.private_files = [
+            name for name, path in zip(self.files, beside) if name not in known and path not in solutions
+        ]
 
     def findings(self) -> Iterator[Finding]:
         stated = sum(not isinstance(case.answer, NoAnswer) for case in self.problem.cases)
@@ -68,10 +74,13 @@ class ProblemCheck:
         yield from (Finding("tie", remark) for remark in remarks_on_rows(self.exercise))
         yield from self._variety()
         yield from self._audit()
+        yield from self._data_files()
         result = self._graded(self._as_submission(self.source), forbid=[])
+        private = ", ".join(self.private_files[:SHOWN])
+        beside = f", given {private}, which students do not get" if private else ""
         yield _verdict(
             result.status == "passed",
-            "the reference passes as a submission",
+            f"the reference passes as a submission{beside}",
             f"the reference fails as a submission: {_why(result)}",
         )
         starter = self._graded(
@@ -130,6 +139,13 @@ class ProblemCheck:
                 f"line {tie.line}: {tie.choice}, and that choice is graded on {tie.tests} of the inputs, such as"
                 f"{tie.example}\nThe statement must settle this kink or tie. To allow either way, leave such inputs "
                 "out with a `precondition`, or accept both with a `checker`",
+            )
+
+    def _data_files(self) -> Iterator[Finding]:
+        if names := [name for name in self.private_files if not name.endswith(".py")]:
+            advice = "If students need that too, list it under `files`"
+            yield Finding(
+                "prompt", f"the reference reads {', '.join(names[:SHOWN])}, which students do not get. {advice}"
             )
 
     def _as_submission(self, source: bytes) -> Submission:

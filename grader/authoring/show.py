@@ -95,9 +95,10 @@ def _limits(suite: Suite) -> str:
     """Every limit that can cost marks, as a list."""
     own, calls = suite.instructions.limits, len(suite.all_tests)
     counted = f"{calls:,} calls and any hidden cases" if suite.practice else f"{calls:,} calls"
+    each = min(own.seconds, own.total_seconds / max(calls, 1))
     lines = [
-        f"Time: {own.seconds:g} s for one call, and {own.total_seconds:g} s in all for your top-level code and "
-        f"{counted}, or about {min(own.seconds, own.total_seconds / max(calls, 1)):.2g} s each. Sleeping counts.",
+        f"Time: {own.seconds:g} s for one call or one top-level statement, and {own.total_seconds:g} s in all "
+        f"for your top-level code and {counted}, or about {each:.2g} s each. Sleeping counts.",
         f"Memory: {own.memory_mb} MB.",
         f"Threads: {limits.MAX_THREADS}. There are no other processes and no network.",
         f"Files: {limits.MAX_FILE_BYTES >> 20} MB each, {limits.MAX_SCRATCH_BYTES >> 20} MB and "

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 
+from msgspec.structs import replace
+
 from grader.errors import GradeError, in_words
 from grader.grading.pipeline import Attempt, run_and_judge
 from grader.oracle.client import Oracle
@@ -63,6 +65,8 @@ class Grader:
         if not short.may_lack_set_up:
             return short.result
         whole = self._try(exercise, submission, is_whole=True).result
+        if replace(whole, notes=short.result.notes) == short.result:  # so its notes are about lines that do not matter
+            return short.result
         return whole if (whole.score or 0) >= (short.result.score or 0) else short.result
 
     def _try(self, exercise: Exercise, submission: Submission, *, is_whole: bool) -> Attempt:

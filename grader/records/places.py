@@ -23,7 +23,7 @@ class Skipped(Struct, frozen=True, tag=True, array_like=True):
 class Misplaced(Struct, frozen=True, array_like=True):
     """A name that the function uses, and a place that may be why it is missing or is not what the student thinks."""
 
-    kind: Literal["guarded", "in_text", "hides_builtin", "reassigned", "redefined"]
+    kind: Literal["guarded", "in_text", "hides_builtin", "reassigned", "redefined", "changed", "deleted"]
     name: ShortText
     spot: Spot
 
@@ -37,5 +37,7 @@ _REASONS = {
     "in_text": "{} is defined only in a text cell, which is not run; make it a code cell",
     "hides_builtin": "this takes the name of Python's own {}, which your function uses; choose another name",
     "reassigned": "this gives {} a new value, and the last one is what counts; choose another name",
+    "changed": "this later line may change {}, which your function uses; it is graded as that line leaves it",
+    "deleted": "this deletes {}, which your function needs",
     "redefined": "{} is defined again here, and the last definition is what counts",
 }

@@ -84,7 +84,16 @@ class Provided:
         for function in defined.intersection(as_list(self.spec.problem.function)):
             message = f"{name} defines `{function}`, which is for students to write; put an outline under `starter`"
             raise self.spec.error(message, "given")
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str) and self._is_withheld(node.value):
+                message = f"{name} names {node.value}, which students would not have; add it to `files`"
+                raise self.spec.error(message, "given")
         return tree
+
+    def _is_withheld(self, name: str) -> bool:
+        """Whether the reference would find a file by that name, and a student would not."""
+        is_there = os.path.isfile(os.path.join(self.spec.reference.parent, name))
+        return is_there and not os.path.isabs(name) and os.path.normpath(name).replace(os.sep, "/") not in self.paths
 
     def register(self, workspace: Workspace) -> None:
         """So that a change to a file rebuilds the suite, and so that the files travel with the spec."""

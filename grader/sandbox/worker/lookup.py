@@ -47,6 +47,10 @@ def _missing(loader: Loader, name: str) -> Rejected:
         for node in ast.walk(statement):
             if isinstance(node, ast.FunctionDef) and node.name == name:
                 return Rejected(f"`{name}` is inside another block; define it at the left margin", (file, node.lineno))
+    for file, source in loader.program.sources.items():
+        if match := re.search(rf"^[ \t]*#[# \t]*(def|class)\s+{name}\s*[(:]", source, re.MULTILINE):
+            spot = (file, source.count("\n", 0, match.start()) + 1)
+            return Rejected(f"`{name}` is only in a comment, or in a text cell that was saved as one", spot)
     defined = {
         s.name.lower(): s.name for _, s in loader.program.statements if isinstance(s, ast.FunctionDef | ast.ClassDef)
     }

@@ -14,7 +14,7 @@ def rejection(job: Job, program: Program, given: list[tuple[str, ast.stmt]]) -> 
     """Why the program is not to be run, if there is a reason."""
     statements = [statement for _, statement in program.statements]
     if not program.skipped:  # or the student's work may be in what could not be parsed
-        if not statements and not program.prose:
+        if not statements and not program.prose and "def " not in "".join(program.sources.values()):
             return Rejected("the file has no code in it")
         if statements and is_starter(statements, job.instructions):
             return Rejected("this is still the starter; write your solution in it")

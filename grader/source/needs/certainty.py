@@ -2,14 +2,16 @@
 
 import ast
 
+from grader.source.needs.outside import has_word
 from grader.source.needs.selection import DEFINE_ANYTHING, Selection
 from grader.source.needs.steps import DEFINITIONS, IMPORTS, Step
-from grader.source.needs.usage import Usage
+from grader.source.needs.vocabulary import READS_FILES, WRITES_FILES
 
 # With these, code reaches the module's names or a library's without spelling them.
 _INDIRECT = {
     *DEFINE_ANYTHING,
     "eval",
+    "__import__",
     "__subclasses__",
     "setattr",
     "vars",
@@ -19,22 +21,6 @@ _INDIRECT = {
     "__builtins__",
     "__main__",
 }
-# How the names begin by which a function can see what other steps have left behind.
-_LOOKS_OUTSIDE = (
-    "open",
-    "read",
-    "load",
-    "genfromtxt",
-    "fromfile",
-    "exists",
-    "isfile",
-    "is_file",
-    "listdir",
-    "glob",
-    "connect",
-    "__import__",
-)
-_DRAWS = ("rand", "normal", "sample", "shuffle", "rvs", "nn")
 _KEEP_NO_STATE = {"staticmethod", "classmethod", "property", "dataclass", "no_grad"}
 _CONSTANT_PARTS = (
     ast.Constant,
@@ -86,18 +72,14 @@ def _keep_no_state(decorators: list[ast.expr]) -> bool:
     return all((getattr(each, "id", None) or getattr(each, "attr", "")) in _KEEP_NO_STATE for each in functions)
 
 
-def draws_at_random(selection: Selection) -> bool:
-    """Whether the chosen set-up may take random numbers, which depend on every draw before them."""
-    steps = selection.chosen_steps()
-    return not all(is_inert(step.statement) for step in steps) and _any_word_begins(steps, _DRAWS)
-
-
 def is_beyond_reach(selection: Selection, left_out: list[Step]) -> bool:
     """Whether those steps get hold of nothing that the function uses and that can change."""
-    if _any_word_begins(selection.chosen_steps(), _LOOKS_OUTSIDE):
+    chosen = [usage for step in selection.chosen_steps() for usage in step.usage.now_and_later()]
+    others = [usage for step in left_out for usage in step.usage.now_and_later()]
+    if has_word(chosen, READS_FILES) and has_word(others, WRITES_FILES):
         return False
     exposed = _exposed(selection)
-    return all(exposed.isdisjoint(usage.reads) for step in left_out for usage in step.usage.now_and_later())
+    return all(exposed.isdisjoint(usage.handles) for usage in others)
 
 
 def _exposed(selection: Selection) -> set[str]:
@@ -105,7 +87,7 @@ def _exposed(selection: Selection) -> set[str]:
     data, stateful = set[str](), set[str]()
     for step in selection.chosen_steps():
         body = step.usage.later
-        if body and (body.binds or selection.changed_by(body) & selection.binders.keys()):
+        if body and (body.binds or selection.effects.changed_by(body) & selection.binders.keys()):
             stateful |= step.usage.binds
         if not is_inert(step.statement):
             (stateful if isinstance(step.statement, DEFINITIONS) else data).update(step.usage.binds)
@@ -113,20 +95,11 @@ def _exposed(selection: Selection) -> set[str]:
     return selection.with_users(stateful) | selection.with_users(data, apart_from=selection.functions)
 
 
-def _any_word_begins(steps: list[Step], beginnings: tuple[str, ...]) -> bool:
-    usages = (usage for step in steps for usage in step.usage.now_and_later())
-    return any(word.startswith(beginnings) for usage in usages for word in _words(usage))
-
-
 def may_interfere(selection: Selection, left_out: list[Step]) -> bool:
     """Whether those steps may change a setting, or a name that they do not spell."""
     packages = selection.packages()
     bodies = [step.usage.later for step in selection.steps if step.usage.later]
     return any(
-        selection.settings.changed_by(usage) & packages or not _INDIRECT.isdisjoint(_words(usage))
+        selection.effects.settings.changed_by(usage) & packages or not _INDIRECT.isdisjoint(usage.words())
         for usage in [*bodies, *(step.usage for step in left_out)]
     )
-
-
-def _words(usage: Usage) -> set[str]:
-    return usage.reads | usage.attributes | {part for path in usage.imports for part in path.split(".")}

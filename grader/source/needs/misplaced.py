@@ -36,6 +36,16 @@ def misplaced_names(selection: Selection, prose: list[tuple[Spot, str]]) -> Iter
             found = None
         if found:
             yield found
+    yield from _changed_later(selection)
+
+
+def _changed_later(selection: Selection) -> Iterator[Misplaced]:
+    """The last step after the function's own that changes its data."""
+    own = max(selection.binders.get(selection.functions[0]) or [len(selection.steps)])
+    for place, name in sorted(selection.changed_at.items())[-1:]:
+        binders = selection.binders.get(name, [place])
+        if place > own > binders[0] and place not in binders:
+            yield Misplaced("changed", name, selection.steps[place].spot)
 
 
 def _left_behind(name: str, steps: list[Step], prose: list[tuple[Spot, str]]) -> Misplaced | None:
@@ -54,6 +64,8 @@ def _taken(name: str, binders: list[Step], *, is_late: bool) -> Misplaced | None
     last = binders[-1]
     if last.is_given:
         return None
+    if isinstance(last.statement, ast.Delete):
+        return None if hasattr(builtins, name) else Misplaced("deleted", name, last.spot)
     is_code = isinstance(last.statement, (*DEFINITIONS, *IMPORTS))
     if hasattr(builtins, name) and not any(isinstance(each.statement, (*DEFINITIONS, *IMPORTS)) for each in binders):
         return Misplaced("hides_builtin", name, binders[0].spot)

@@ -1,8 +1,7 @@
 """What to run of a submission's top level, first and on a second attempt."""
 
-import ast
-
-from grader.source.needs.certainty import draws_at_random, is_beyond_reach, is_idle, may_interfere
+from grader.source.needs.certainty import is_beyond_reach, is_idle, may_interfere
+from grader.source.needs.outside import drawing_steps, file_steps, gradient_steps, settings_steps
 from grader.source.needs.selection import Selection
 from grader.source.needs.steps import Step
 
@@ -14,10 +13,11 @@ class Plan:
         """`has_modules` says that an import may run more code of the student's or the course's."""
         self.steps = steps
         selection = self.selection = Selection(steps, functions)
-        is_random = has_modules or draws_at_random(selection)
-        selection.add(self._settings(seeds=False))
-        if is_random:
-            selection.add(self._settings(seeds=True))
+        size = 0
+        while size < len(selection.chosen):
+            size = len(selection.chosen)
+            for find in (settings_steps, file_steps, drawing_steps, gradient_steps):
+                selection.add(find(selection))
         self.needed = selection.chosen
         # A notebook is the main program, so there a guard hides nothing.
         runs_guards = is_notebook and any(self._bears_on_function(step) for step in steps if step.is_guarded)
@@ -29,22 +29,7 @@ class Plan:
             self.is_certain = False
         else:
             active = [step for step in left_out if not is_idle(step.statement)]
-            self.is_certain = not active or (not is_random and is_beyond_reach(selection, left_out))
-
-    def _settings(self, *, seeds: bool) -> list[int]:
-        """Those that stand alone. One inside a loop would bring the loop with it, so it only raises a doubt."""
-        packages, settings = self.selection.packages(), self.selection.settings
-        return [
-            place
-            for place, step in enumerate(self.steps)
-            if not step.is_guarded
-            and _stands_alone(step.statement)
-            and settings.changed_by(step.usage, seeds=seeds) & packages
-        ]
+            self.is_certain = not active or is_beyond_reach(selection, left_out)
 
     def _bears_on_function(self, step: Step) -> bool:
-        return not self.selection.wanted.isdisjoint(step.usage.binds | self.selection.changed_by(step.usage))
-
-
-def _stands_alone(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr | ast.Assign)
+        return not self.selection.wanted.isdisjoint(step.usage.binds | self.selection.effects.changed_by(step.usage))

@@ -2,11 +2,13 @@
 
 import ast
 
+from grader.source.needs.reader import imported_path
 from grader.source.needs.steps import IMPORTS, Step
-from grader.source.needs.usage import Usage, imported_path
+from grader.source.needs.usage import Usage
 
 _SEEDING = ("seed", "manual_seed", "set_seed")
-# How the names of such functions begin. The last three are for `sys.path` and `os.environ`.
+_HARMLESS = (*_SEEDING, "set_printoptions", "setdiff1d", "setxor1d", "append", "insert")
+# How the names of such functions begin.
 _BEGINNINGS = (
     "set",
     "use",
@@ -38,10 +40,14 @@ class Settings:
 
     def changed_by(self, usage: Usage, *, seeds: bool = False) -> set[str]:
         """The packages whose settings the code changes; with `seeds`, those whose random numbers it seeds."""
-        calls = usage.acts_on | {(name, self._true_names[name]) for name in usage.reads & self.package_of.keys()}
+        calls = {(name, method) for name, method, _ in usage.calls_on} | {
+            (name, self._true_names[name]) for name in usage.reads & self.package_of.keys()
+        }
         if seeds:
             names = {name for name, function in calls if function in _SEEDING}
         else:
-            names = {name for name, function in calls if function.startswith(_BEGINNINGS) and function not in _SEEDING}
-            names |= usage.stores_in
+            names = {name for name, function in calls if function.startswith(_BEGINNINGS) and function not in _HARMLESS}
+            # As in `sys.path.append`, but not `np.append`.
+            names |= {name for name, method, alone in usage.calls_on if alone and method in ("append", "insert")}
+            names |= usage.stores_in - {name for name, _, _ in usage.calls_on}
         return {self.package_of[name] for name in names & self.package_of.keys()}

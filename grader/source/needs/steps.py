@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.records.places import Spot
 from grader.source.definitions import is_main_guard
-from grader.source.needs.usage import usage_of
+from grader.source.needs.reader import usage_of
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
