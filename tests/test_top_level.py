@@ -48,6 +48,7 @@ SET_UPS = {
     "draws": ("import random\nrandom.seed(5)\nprint(random.random())\nK = int(random.random() != random.Random(5).random())", "K"),
     "grows": ("from collections import defaultdict\nT = defaultdict(int)\nprint(T['a'])", "len(T)"),
     "class_of_it": ("class D:\n    def k(self): return 0\nd = D()\nD.k = lambda self: 1", "d.k()"),
+    "long_sum": ("K = 0" + " + 0" * 700 + " + 1", "K"),
     "query": ("import pandas as pd\nLIMIT = 1", "len(pd.DataFrame({'a': [1, 2]}).query('a > @LIMIT'))"),
 }  # fmt: skip
 # These can only be found by running everything.

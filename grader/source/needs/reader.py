@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -17,8 +18,12 @@ _RETURNED = "return"
 
 
 def usage_of(statement: ast.stmt) -> Usage:
-    reader = _Reader()
-    reader.visit(statement)
+    reader, limit = _Reader(), sys.getrecursionlimit()
+    sys.setrecursionlimit(15 * limit)  # Python compiles a sum or an `elif` chain that is deeper than its own limit
+    try:
+        reader.visit(statement)
+    finally:
+        sys.setrecursionlimit(limit)
     return reader.usage
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
@@ -23,6 +24,7 @@ class Selection:
         self.wanted: set[str] = set()
         # By name: the steps that bind it, read it and change it, and the functions that change or use it.
         self.binders: dict[str, list[int]] = defaultdict(list)
+        self._sure_binders: dict[str, list[int]] = defaultdict(list)
         self._readers: dict[str, list[int]] = defaultdict(list)
         self._changers: dict[str, list[int]] = defaultdict(list)
         self._writers: dict[str, set[str]] = defaultdict(set)
@@ -33,8 +35,10 @@ class Selection:
         # The names that chosen functions look up, and the place of the first chosen step that may call a function.
         self._late_names: set[str] = set()
         self._first_call = len(steps)
+        self._unasked: set[str] = set()
         self._code = {name for step in steps if step.usage.later for name in step.usage.binds}
-        self._asked: set[tuple[str, int, int, int]] = set()
+        # For each wanted name, the steps not yet chosen for it that bind it, use it up and change it.
+        self._untaken: dict[str, tuple[list[int], list[int], list[int]]] = {}
         self._waiting: list[int] = []
         for place, step in enumerate(steps):
             if not step.is_guarded:
@@ -49,6 +53,8 @@ class Selection:
         for table, names in ((self.binders, usage.binds), (self._readers, usage.reads), (self._changers, changed)):
             for name in names:
                 table[name].append(place)
+        for name in usage.binds if step.always_binds else ():
+            self._sure_binders[name].append(place)
         for alias, origin in usage.aliases:
             if self.effects.unchanging.isdisjoint((alias, origin)):
                 self._aliases[origin].add(alias)
@@ -71,7 +77,8 @@ class Selection:
         while self._waiting:
             while self._waiting:
                 self._choose(self._waiting.pop())
-            for name in self._late_names:
+            unasked, self._unasked = self._unasked, set()
+            for name in unasked:
                 self._want(name, self._first_call, len(self.steps))
 
     def _choose(self, place: int) -> None:
@@ -82,28 +89,27 @@ class Selection:
         kept = {origin for _, origin in step.usage.aliases}
         for name in step.usage.reads:
             self._want(name, place, place, is_kept=name in kept or name in self._code or step.usage.later is not None)
-        if not self._code.isdisjoint(step.usage.reads):
-            self._first_call = min(self._first_call, place)
+        if place < self._first_call and not self._code.isdisjoint(step.usage.reads):
+            self._first_call, self._unasked = place, set(self._late_names)
         if step.usage.later:
+            self._unasked |= step.usage.later.reads - self._late_names
             self._late_names |= step.usage.later.reads
 
     def _want(self, name: str, first: int, last: int, *, is_kept: bool = True) -> None:
         """For a name that is read between two places. If its object is kept, later changes to that count too."""
-        self.wanted.add(name)
-        binders = self.binders.get(name, [])
-        sure = [place for place in binders if self.steps[place].always_binds]
-        start = max((place for place in sure if place < first), default=0)
-        end = min((place for place in sure if place >= last), default=len(self.steps)) if is_kept else last
-        if (name, start, last, end) in self._asked:
-            return
-        self._asked.add((name, start, last, end))
-        self._waiting += [place for place in binders if start <= place < last]
-        if name in self.effects.streams and last < len(self.steps):
-            self._waiting += [place for place in self._readers[name] if start <= place < last]
-        for place in self._places_that_change(name):
-            if start <= place < (len(self.steps) if is_kept and name in self._aliases else end):
-                self._waiting.append(place)
-                self.changed_at.setdefault(place, name)
+        if name not in self.wanted:
+            self.wanted.add(name)
+            uses = self._readers.get(name, []) if name in self.effects.streams else []
+            self._untaken[name] = list(self.binders.get(name, [])), list(uses), sorted(self._places_that_change(name))
+        binders, uses, changes = self._untaken[name]
+        sure, count = self._sure_binders.get(name, []), len(self.steps)
+        before, after = bisect_left(sure, first), bisect_left(sure, last)
+        start = sure[before - 1] if before else 0
+        # Under another name, the object outlives this one's next value.
+        end = last if not is_kept else sure[after] if after < len(sure) and name not in self._aliases else count
+        changing = _take(changes, start, end)
+        self.changed_at |= dict.fromkeys(changing, name)
+        self._waiting += [*_take(binders, start, last), *_take(uses, start, last if last < count else 0), *changing]
 
     def _places_that_change(self, name: str) -> list[int]:
         """Directly, under another name, or by calling a function that does."""
@@ -130,6 +136,14 @@ class Selection:
         """The libraries whose settings could matter to the chosen steps."""
         imports = (path for step in self.chosen_steps() for path in step.imports())
         return {path.partition(".")[0] for path in imports} | sys.stdlib_module_names
+
+
+def _take(places: list[int], start: int, end: int) -> list[int]:
+    """Removes and gives those from `start` up to `end`, so that no step is looked at twice."""
+    span = slice(bisect_left(places, start), bisect_left(places, end))
+    taken = places[span]
+    del places[span]
+    return taken
 
 
 def _applies_to_all(step: Step) -> bool:
