@@ -10,6 +10,7 @@ from support import ROOT, statuses
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="PyTorch is not installed")
 TOP = "import math\nimport torch\nimport torch.nn.functional as F\n"
+GRADIENT = "x.requires_grad_()\ny = {} * w + b\n(y**2).sum().backward()\nreturn y, x.grad".format
 PROBLEMS = {
     "log_softmax": Problem(
         """
@@ -80,6 +81,41 @@ PROBLEMS = {
         wrong={
             "unbiased": "return (x - x.mean(1, True)) / (x.var(1, keepdim=True) + 1e-5).sqrt() @ w",
             "other_epsilon": "return F.layer_norm(x, x.shape[1:], eps=1e-6) @ w",
+        },
+    ),
+    "cancelling_gradient": Problem(
+        """
+        dimensions: {N: {max: 5}, d: {min: 2, max: 4}}
+        inputs:
+          x: {type: array, shape: [N, d], min: -5, max: 5, as: torch}
+          w: &row {type: array, shape: [d], min: -2, max: 2, as: torch}
+          b: *row
+        generated: {count: 60}
+        cases: [{name: example, args: {x: [[3, 2.8], [2.5, 0.2], [0.8, 0.9]], w: [0.8, 1.3], b: [0.2, 0.1]}}]
+        """,
+        GRADIENT("(x - x.mean(1, True)) / (x.var(1, False, True) + 1e-5).sqrt()"),
+        top=TOP,
+        right={"built_in": GRADIENT("F.layer_norm(x, x.shape[1:])")},
+        wrong={
+            "other_epsilon": GRADIENT("F.layer_norm(x, x.shape[1:], eps=1e-6)"),
+            "detached": GRADIENT("(x - x.mean(1, True).detach()) / (x.var(1, False, True) + 1e-5).sqrt()"),
+        },
+    ),
+    "large_scores": Problem(
+        """
+        dimensions: {T: {max: 5}, d: {max: 6}}
+        inputs: {q: &rows {type: array, shape: [T, d], as: torch}, k: *rows, v: *rows}
+        generated: {count: 60}
+        cases:
+          - {name: tied, args: {q: [[85, 83], [97, 90]], k: [[93, 86], [93, 86]], v: [[1, 1], [1, 1]]}}
+          - {name: lopsided, args: {q: [[90], [91]], k: [[95], [95.1]], v: [[1], [1]]}}
+        """,
+        "return F.scaled_dot_product_attention(q[None, None], k[None, None], v[None, None], scale=1)[0, 0]",
+        top=TOP,
+        right={"logsumexp": "s = q @ k.T\nreturn (s - s.logsumexp(1, True)).exp() @ v"},
+        wrong={
+            "overflows": "w = (q @ k.T).exp()\nreturn w @ v / w.sum(1, True)",
+            "a_little_off": "return (q @ k.T).softmax(1) @ v * 1.0002",
         },
     ),
     "threshold": Problem(
