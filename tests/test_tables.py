@@ -212,3 +212,17 @@ def test_tables_in_a_tuple_keep_their_places_when_their_rows_need_not(here):
     ends = "low, high = rides.groupby('city').km.min(), rides.groupby('city').km.max()\nreturn "
     right, wrong = {"turned": ends + "low[::-1], high[::-1]"}, {"swapped": ends + "high, low"}
     Problem(rides("any") + "generated: {count: 20}", ends + "low, high", right, wrong).grade(here)
+
+
+@pytest.mark.parametrize("order", ["any", "exact"])
+def test_false_and_true_are_0_and_1_in_a_cell(here, order):
+    answer = "return pd.get_dummies(rides.city, dtype={}), (rides.km > 9).astype({}){}".format
+    right = {"swapped": answer("int", "bool", ""), "floats": answer("float", "'boolean'", "")}
+    wrong = {
+        "doubled": "return pd.get_dummies(rides.city) * 2, rides.km > 9",
+        "negated": "return pd.get_dummies(rides.city), ~(rides.km > 9)",
+        "text": answer("bool", "str", ""),
+    }
+    (right if order == "any" else wrong)["backwards"] = answer("int", "bool", "[::-1]")
+    spec = rides(order) + "outputs: [cities, long]\ngenerated: {count: 20}"
+    Problem(spec, answer("bool", "int", ""), right, wrong).grade(here)

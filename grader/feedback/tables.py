@@ -11,7 +11,7 @@ from grader.values.compare import Place, at
 from grader.values.data import TableArgument, TextForm
 from grader.values.literals import literal
 from grader.values.matching import matches
-from grader.values.tables import tables_in
+from grader.values.tables import flags_as_numbers, tables_in
 
 MOST_ROWS, MOST_COLUMNS, MOST_ANSWERS, MOST_CHARACTERS = 10, 8, 3, 40
 # The row and column of each marked cell. The heading is row -1, and the labels are the first columns.
@@ -53,7 +53,7 @@ def _marks(got: Table, low: Table, high: Table) -> tuple[Marks, Marks]:
     if len(got.rows) == len(low.rows):
         cells = {(each.place[0], each.place[1]) for each in compare.differences(got, low, high)}
         return cells, cells
-    paired = matches(got.rows, low.rows, high.rows)
+    paired = matches(*(flags_as_numbers(table.rows) for table in (got, low, high)))
     return _other_rows(low, set(paired)), _other_rows(got, set(paired.values()))
 
 

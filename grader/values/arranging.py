@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from grader.values.compare import accepts
 from grader.values.data import Table
 from grader.values.matching import lined_up
-from grader.values.tables import as_containers, as_table, tables_in, without_labels
+from grader.values.tables import as_containers, as_table, flags_as_numbers, tables_in, without_labels
 
 Order = Literal["any", "exact"]
 
@@ -70,8 +70,29 @@ class Arrangement(Struct, frozen=True):
             got = replace(got, levels=[None], rows=[[label, *row] for label, row in enumerate(got.rows)])
         depth = len(got.levels)
         rows = [row[:depth] + [row[depth + place] for place in places] for row in got.rows]
-        rows = lined_up(rows, low.rows, high.rows) if self.order == "any" else rows
+        if (_has_flags(rows) or _has_flags(low.rows)) and len(rows) == len(low.rows) and depth == len(low.levels):
+            rows = self._rows_with_flags(rows, low.rows, high.rows)
+        elif self.order == "any":
+            rows = lined_up(rows, low.rows, high.rows)
         return replace(got, columns=low.columns, rows=rows)
+
+    def _rows_with_flags(self, rows: list[Any], low: list[Any], high: list[Any]) -> list[Any]:
+        """In a cell, False and True are 0 and 1. One that is wrong stays as it was written, for the report."""
+        if self.order == "any":
+            numeric = flags_as_numbers(rows)
+            written = dict(zip(map(id, numeric), rows))
+            rows = [written[id(row)] for row in lined_up(numeric, flags_as_numbers(low), flags_as_numbers(high))]
+        return [list(map(_flag_like, *each)) for each in zip(rows, low, high)]
+
+
+def _has_flags(rows: list[list[Any]]) -> bool:
+    return any(bool in map(type, row) for row in rows)
+
+
+def _flag_like(cell: Any, low: Any, high: Any) -> Any:
+    if type(low) is bool:
+        return low if cell == low else cell
+    return int(cell) if type(cell) is bool and accepts(int(cell), low, high) else cell
 
 
 def _column_places(got: Table, right: Table) -> list[int] | None:

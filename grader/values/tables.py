@@ -27,6 +27,10 @@ def without_labels(table: Table) -> Table:
     return replace(table, levels=[], rows=[row[len(table.levels) :] for row in table.rows])
 
 
+def flags_as_numbers(rows: list[list[Any]]) -> list[list[Any]]:
+    return [[int(cell) if type(cell) is bool else cell for cell in row] for row in rows]
+
+
 def with_labels_as_columns(table: Table) -> Table:
     return table if table.columns is None else Table([*table.levels, *table.columns], [], table.rows)
 
