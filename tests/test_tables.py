@@ -6,13 +6,15 @@ from dataclasses import replace
 from itertools import permutations
 from random import Random
 
+import pandas as pd
 import pytest
 from library_problems import Problem
 from msgspec import MsgspecError, msgpack
 from table_problems import ARGS, PROBLEMS, rides
 
-from grader.values import unpack, wire
+from grader.values import plain, unpack, wire
 from grader.values.compare import accepts
+from grader.values.literals import literal
 from grader.values.matching import matches
 
 
@@ -226,3 +228,33 @@ def test_false_and_true_are_0_and_1_in_a_cell(here, order):
     (right if order == "any" else wrong)["backwards"] = answer("int", "bool", "[::-1]")
     spec = rides(order) + "outputs: [cities, long]\ngenerated: {count: 20}"
     Problem(spec, answer("bool", "int", ""), right, wrong).grade(here)
+
+
+def test_a_report_shows_gaps_and_kinds_and_no_float_noise(here):
+    days = "s = pd.Series(np.arange(30) * 0.1, pd.date_range('2024-01-01', periods=30))\nreturn "
+    wrong = {
+        "gap": days + "s.iloc[[0, 29]]",
+        "one": days + "s.mask(s == 1.5, 1.5000012)",
+        "backwards": days + "s[::-1]",
+        "text": days + "s.set_axis(s.index.strftime('%Y-%m-%d'))",
+    }
+    results = Problem(LIST + "order: exact", days + "s", {}, wrong).grade(here, "--html", "pages")
+
+    def values(name, which):
+        return " ".join(row[1][0] for row in results[name]["counterexample"]["tables"][which]["rows"])
+
+    assert values("gap", 0) == "0.0 0.1 0.2 0.3 0.4 0.5 0.6 0.7 0.8 0.9"
+    assert values("one", 1) == "1.0 1.1 1.2 1.3 1.4 1.5000012 1.6 1.7 1.8 1.9"
+    assert values("backwards", 1) == "2.9 2.8 2.7 2.6 2.5 2.4 2.3 2.2 2.1 2.0"
+    assert results["one"]["counterexample"]["tables"][1]["gaps"] == [0, 10]
+    assert (here.path / "pages/students/one.html").read_text().count("<code>…</code>") == 8
+    assert [line.split() for line in here.run("course", "class/gap.py").out.splitlines()].count(["…", "…"]) == 1
+    assert "text, where a date is expected" in reason(results["text"])
+
+
+def test_dates_and_intervals_are_written_as_python():
+    day, hour = pd.Timestamp("2024-01-31"), pd.Timedelta("1h")
+    cells = [day, day + hour, hour, pd.Period("2024Q1"), pd.Interval(0, 2.5), pd.Interval(0, float("inf"), "left")]
+    table = plain(pd.Series([*cells, pd.Interval(day, day + hour, "both"), pd.Interval(hour, 2 * hour, "neither")]))
+    assert literal(table).startswith("pd.Series([pd.Timestamp('2024-01-31'), ")
+    assert plain(eval(literal(table))) == table

@@ -5,6 +5,7 @@ from typing import Any
 
 from grader.feedback.tables import wrong_tables
 from grader.feedback.wording import part_name
+from grader.judging.mismatch import only_fault
 from grader.records.failure import OutputRow
 from grader.records.suite import Suite, Test
 from grader.values import Table, compare, leaves, unpack
@@ -23,6 +24,7 @@ def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
         suite.has_several_outputs and isinstance(expected, list) and isinstance(got, list) and len(got) == len(expected)
     )
     found, in_tables = [], [place for place, _ in wrong_tables(test, got)]
+    has_wrong_values = not only_fault(suite, test, got)
     for output in [(index,) for index in range(len(expected))] if split else [()]:
         wrong = list(islice(compare.differences(at(got, output), at(low, output), at(high, output), output), WHOLE + 1))
         if wrong and all(any(each.place[: len(place)] == place for place in in_tables) for each in wrong):
@@ -33,7 +35,7 @@ def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
             marked = {output}
         for place in [output] if small or not wrong or output in marked else [each.place for each in wrong[:PLACES]]:
             right = _pieces(at(expected, place), place, marked, suite.decimals)
-            mine = _pieces(at(got, place), place, marked, None if wrong else suite.decimals)
+            mine = _pieces(at(got, place), place, marked, None if wrong and has_wrong_values else suite.decimals)
             found.append(OutputRow(part_name(suite, place), right, mine, not wrong))
     return found
 

@@ -1,9 +1,10 @@
 """The tables of a failing input, and the right table beside the student's with the differing cells marked."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 from grader.feedback.wording import part_name
+from grader.judging.mismatch import only_fault
 from grader.records.failure import ShownTable
 from grader.records.suite import Suite, Test
 from grader.values import Table, compare, unpack
@@ -42,7 +43,9 @@ def answer_tables(suite: Suite, test: Test, got: Any) -> list[ShownTable]:
         right_marks, my_marks = _marks(mine, at(low, place), at(high, place))
         name = part_name(suite, place)
         found.append(_shown(name, "expected", at(expected, place), right_marks, suite.decimals))
-        found.append(_shown(name, "got", mine, my_marks, suite.decimals))
+        # A wrong number is shown in full, since it may be wrong only beyond the last decimal.
+        in_full = set() if only_fault(suite, test, got) else my_marks
+        found.append(_shown(name, "got", mine, my_marks, suite.decimals, in_full))
     return found
 
 
@@ -71,13 +74,25 @@ def _picked(count: int, marked: set[int], most: int) -> list[int]:
     return sorted(sorted(range(count), key=lambda place: place not in marked)[:most])
 
 
-def _shown(name: str, role: Any, table: Table, marks: Marks, decimals: int | None) -> ShownTable:
-    rows = _picked(len(table.rows), {row for row, _ in marks}, MOST_ROWS)
+def _picked_rows(count: int, marked: set[int]) -> list[int]:
+    """The first marked rows and the matching rows nearest to them, with room kept for one of those."""
+    matching = [row for row in range(count) if row not in marked]
+    rows = sorted(marked)[: MOST_ROWS - 1 if matching else MOST_ROWS]
+    matching.sort(key=lambda row: min((abs(row - each) for each in rows), default=0))
+    return sorted([*rows, *matching][:MOST_ROWS])
+
+
+def _gaps(rows: list[int], count: int) -> list[int]:
+    return [place for place, (before, row) in enumerate(zip([-1, *rows], [*rows, count])) if row > before + 1]
+
+
+def _shown(
+    name: str, role: Any, table: Table, marks: Marks, decimals: int | None, in_full: Container[tuple[int, int]] = ()
+) -> ShownTable:
+    rows = _picked_rows(len(table.rows), {row for row, _ in marks if row >= 0})
     columns = _picked(table.width, {0, *(column for _, column in marks)}, MOST_COLUMNS)
     names = [level or "" for level in table.levels] + [_name(each) for each in table.columns or [""]]
     heading = [(names[column][:MOST_CHARACTERS], (-1, column) in marks) for column in columns]
-    # The student's wrong number is shown in full, since it may be wrong only beyond the last decimal.
-    in_full = marks if role == "got" else set()
     cells = [
         [
             (_cell(table[row][each], None if (row, each) in in_full else decimals), (row, each) in marks)
@@ -87,7 +102,8 @@ def _shown(name: str, role: Any, table: Table, marks: Marks, decimals: int | Non
     ]
     if not table.levels:
         heading, cells = [("", False), *heading], [[(str(row), False), *own] for row, own in zip(rows, cells)]
-    return ShownTable(name, role, heading, cells, len(table.rows) - len(rows), table.width - len(columns))
+    more_rows, more_columns = len(table.rows) - len(rows), table.width - len(columns)
+    return ShownTable(name, role, heading, cells, more_rows, more_columns, _gaps(rows, len(table.rows)))
 
 
 def _name(column: Any) -> str:

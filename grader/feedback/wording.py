@@ -13,6 +13,8 @@ from grader.values.literals import abridged, literal
 FEW_VALUES = 12
 _TYPE_WORDS: dict[type, str] = {bool: "True or False", str: "a string", set: "a set", bytes: "bytes"}
 _TYPE_WORDS |= {Misordered: "a dict with the right items in another order", TextForm: "a date or an interval"}
+_CELL_WORDS = {"text": "text", "number": "a number", "date": "a date", "duration": "a duration"}
+_CELL_WORDS |= {"period": "a period", "interval": "an interval"}
 _ONLY_WORDS = {
     "order": " (it is right but for its order)",
     "labels": " (the values are right, but not their row labels)",
@@ -43,6 +45,11 @@ def worded(mismatch: Mismatch, suite: Suite, test: Test) -> Failure:
         return Failure(mismatch.kind, "wrong shape or type", _wrong_shape(suite, mismatch.places[0], *mismatch.forms))
     names = [f"`{part_name(suite, place)}`" for place in mismatch.places]
     summary = f"wrong {listed(names) if suite.outputs else 'answer'}"
+    # Labels that are numbers are most likely the default index, which says more than their kind does.
+    is_unlabelled = mismatch.only == "labels" and mismatch.cell_kinds and mismatch.cell_kinds[0] == "number"
+    if mismatch.cell_kinds and mismatch.only != "order" and not is_unlabelled:
+        mine, right = (_CELL_WORDS.get(kind, "another kind of value") for kind in mismatch.cell_kinds)
+        return Failure.of(mismatch.kind, summary, f" (it has {mine}, where {right} is expected)")
     if mismatch.only:
         return Failure.of(mismatch.kind, summary, _ONLY_WORDS[mismatch.only])
     if mismatch.total > FEW_VALUES:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.records.suite import Suite, Test
 from grader.values import Opaque, Raises, Table, bands, compare, is_number, leaves, shape, unpack
 from grader.values.compare import Place, at
+from grader.values.data import TextForm
 from grader.values.tables import tables_in, with_tables, without_labels
 
 # A dict's keys are kept only this far, for a message.
@@ -52,6 +53,8 @@ class Mismatch(Struct, frozen=True):
     is_faint: bool = False
     # For wrong values: the one thing that is wrong, if the values themselves are right.
     only: Literal["order", "labels"] | None = None
+    # For wrong values: what is in a table's cell and what should be, if they are not even of one kind.
+    cell_kinds: tuple[str, str] | None = None
 
 
 def find_mismatch(suite: Suite, test: Test, got: Any) -> Mismatch:
@@ -74,11 +77,28 @@ def find_mismatch(suite: Suite, test: Test, got: Any) -> Mismatch:
         len(wrong),
         len(leaves(expected)),
         is_faint(suite, test, got),
-        _only_fault(suite, test, got),
+        only_fault(suite, test, got),
+        _cell_kinds(got, expected, wrong),
     )
 
 
-def _only_fault(suite: Suite, test: Test, got: Any) -> Literal["order", "labels"] | None:
+def _cell_kinds(got: Any, expected: Any, wrong: list[compare.Difference]) -> tuple[str, str] | None:
+    tables = {place for place, _ in tables_in(expected)}
+    for place in (each.place for each in wrong if len(each.place) > 1 and each.place[:-2] in tables):
+        mine, right = _cell_kind(at(got, place)), _cell_kind(at(expected, place))
+        if mine and right and mine != right:
+            return mine, right
+    return None
+
+
+def _cell_kind(cell: Any) -> str | None:
+    if isinstance(cell, TextForm):
+        return cell.kind
+    return "text" if isinstance(cell, str) else "number" if is_number(cell) else None
+
+
+def only_fault(suite: Suite, test: Test, got: Any) -> Literal["order", "labels"] | None:
+    """The one thing that is wrong with a wrong answer, if its values are right."""
     band, loose = unpack(test.band), replace(suite.arrangement, order="any")
     if suite.order == "exact" and compare.accepts(loose.arranged(got, band), *band):
         return "order"

@@ -53,6 +53,8 @@ class ShownTable(Struct, frozen=True):
     # How many there was no room for.
     more_rows: int
     more_columns: int
+    # For each place at which rows are left out, how many of `rows` come before it.
+    gaps: list[int] = []
 
 
 class Counterexample(Struct, frozen=True):

@@ -78,9 +78,17 @@ def caption_of(table: ShownTable) -> str:
     return f"{caption} ({'; '.join(remarks)})" if remarks else caption
 
 
+def rows_with_gaps(table: ShownTable) -> list[list[tuple[str, bool]]]:
+    """The heading and the rows, with a row of `…` wherever some are left out."""
+    rows = list(table.rows)
+    for place in reversed(table.gaps):
+        rows.insert(place, [("…", False)] * len(table.heading))
+    return [table.heading, *rows]
+
+
 def table_lines(table: ShownTable) -> list[list[tuple[str, bool]]]:
     """The heading and the rows, with each cell padded to its column's width, and starred if it is marked."""
-    rows = [[(one_line(text), marked) for text, marked in row] for row in (table.heading, *table.rows)]
+    rows = [[(one_line(text), marked) for text, marked in row] for row in rows_with_gaps(table)]
     rows = rows if any(text for text, _ in table.heading) else rows[1:]
     widths = [max(len(text) for text, _ in column) for column in zip(*rows)]
     return [

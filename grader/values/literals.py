@@ -31,7 +31,7 @@ def literal(value: Any, *, decimals: int | None = None, most: int | None = None)
         case Table():
             return _table(value, decimals, most)
         case TextForm():
-            return f"<{value.kind} {value.text}>"
+            return _text_form(value)
         case Opaque():
             return f"<{value.kind} object>"
         case Raises():
@@ -58,6 +58,22 @@ def _container(value: Any, decimals: int | None, most: int | None) -> str:
     if isinstance(value, tuple):
         return f"({inside},)" if len(value) == 1 else f"({inside})"
     return f"frozenset({{{inside}}})" if isinstance(value, frozenset) else f"{{{inside}}}"
+
+
+def _text_form(value: TextForm) -> str:
+    if value.kind != "interval":
+        name = {"date": "Timestamp", "duration": "Timedelta"}.get(value.kind, "Period")
+        return f"pd.{name}({value.text!r})"
+    ends = ", ".join(map(_interval_end, value.text[1:-1].split(", ")))
+    closed = {"[]": "both", "[)": "left", "()": "neither"}.get(value.text[:1] + value.text[-1:])
+    return f"pd.Interval({ends}, closed={closed!r})" if closed else f"pd.Interval({ends})"
+
+
+def _interval_end(text: str) -> str:
+    try:
+        return literal(float(text)).removesuffix(".0")
+    except ValueError:
+        return _text_form(TextForm("duration" if "days" in text else "date", text))
 
 
 def _index(labels: list[Any] | None, most: int | None) -> str:
