@@ -13,14 +13,15 @@ from grader.records.suite import Trait
 
 # The types that a column may have, each with its dtype where pandas has no value to tell that from.
 _DTYPES = {"int": "int64", "count": "int64", "float": "float64", "bool": "bool", "str": "str", "choice": "object"}
+TYPES = tuple(_DTYPES)
 _DTYPES_OF_OPTIONS: dict[type, str] = {int: "int64", float: "float64", bool: "bool", str: "str"}
 _WITH_NAN = {"int64": "float64", "bool": "object"}
 
 
 def check_declaration(name: str, declared: Input) -> None:
-    is_nested = isinstance(declared, Choice) and any(isinstance(each, list | dict) for each in declared.options)
-    if declared.__struct_config__.tag not in _DTYPES or is_nested:
-        raise BadDeclaration(f"the column `{name}` must hold single values, of a type among {', '.join(_DTYPES)}")
+    """Its type is one of TYPES, or the spec would not have been read."""
+    if isinstance(declared, Choice) and any(isinstance(each, list | dict) for each in declared.options):
+        raise BadDeclaration(f"the options of the column `{name}` must be single values")
     if declared.optional:
         raise BadDeclaration(f"the column `{name}` cannot be `optional`; for gaps in it, write `missing: true`")
 

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import inspect as types
 
 from grader.errors import nearest, suggestion
+from grader.inputs import table_columns
 from grader.inputs.base import Input
 from grader.inputs.node import Node, SpecError, scalar
 from grader.inputs.types import all_types
@@ -22,6 +23,17 @@ _WANTED: dict[type, str] = {
     types.BoolType: "true or false",
     types.NoneType: "null",
     types.LiteralType: "a word",
+}
+_DATES = "give dates as a `choice` of strings, such as {type: choice, options: [2024-01-31, 2024-02-29]}"
+# For the names of types that are declared in another way.
+_SPELLINGS = {
+    "tensor": "write `type: array` with `as: torch`",
+    "series": "write `type: array` with `as: series`",
+    "ndarray": "write `type: array`",
+    "dataframe": "write `type: table`, with its `columns`",
+    "date": _DATES,
+    "datetime": _DATES,
+    "timestamp": _DATES,
 }
 
 
@@ -54,10 +66,30 @@ def convert(node: Node, wanted: types.Type, name: str) -> Any:
 
 
 def _mapping(node: Node, wanted: types.DictType, name: str) -> dict[Any, Any]:
+    if name == "columns" and getattr(wanted.value_type, "cls", None) is Input:
+        for key, item in node.value.items():
+            _check_column(item, key)
     return {
         convert(key.node, wanted.key_type, name): convert(item, wanted.value_type, key)
         for key, item in node.value.items()
     }
+
+
+def _check_column(node: Node, name: str) -> None:
+    """A column may be less than an input may, so it gets its own advice."""
+    entries = node.value if isinstance(node.value, dict) else {}
+    if (tag := entries.get("type")) and tag.text not in table_columns.TYPES:
+        message = f"the column `{name}` must hold single values, of a type among {', '.join(table_columns.TYPES)}"
+        advice = f"; {_DATES}" if _spelling(tag) == _DATES else ""
+        raise SpecError(tag.line, f"{message}, not {found(tag)}{advice}")
+    for key in sorted(entries.keys() & {"unique", "distinct"}):
+        advice = f"for different values in each row, add a `precondition` that returns `table[{str(name)!r}].is_unique`"
+        raise SpecError(entries[key].line, f"a column has no key `{key}`; {advice}")
+
+
+def _spelling(tag: Node) -> str | None:
+    """Advice for a type such as `tensor` or `pd.DataFrame`."""
+    return _SPELLINGS.get((tag.text or "").lower().rpartition(".")[2])
 
 
 def _list(node: Node, wanted: types.ListType, name: str) -> list[Any]:
@@ -141,7 +173,8 @@ def _tagged(node: Node, options: list[types.StructType], name: str) -> types.Str
     tags, tag = {str(option.tag): option for option in options}, node.value.get("type")
     if tag is None or tag.text not in tags:
         said = f"has the unknown type {found(tag)}" if tag else "needs a `type`"
-        raise SpecError((tag or node).line, f"`{name}` {said}; {suggestion((tag and tag.text) or '', tags)}")
+        advice = (tag and _spelling(tag)) or suggestion((tag and tag.text) or "", tags)
+        raise SpecError((tag or node).line, f"`{name}` {said}; {advice}")
     return tags[tag.text]
 
 
