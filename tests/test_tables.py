@@ -173,7 +173,11 @@ def test_a_malformed_table_from_a_worker_is_unreadable(fields):
         ("type: table", "type: tensor", "write `type: array` with `as: torch`"),
         ("missing: true", "unique: true", "add a `precondition` that returns `table['km'].is_unique`"),
         ("missing: true", "optional: true", "write `missing: true`"),
-        ("type: table", "type: table\n    missing: true", "only a table's column can be `missing`"),
+        (
+            "type: table",
+            "type: table\n    missing: true",
+            "only a table's column, or an array with `as: series`, can be",
+        ),
         ("order:", "  s: {type: array, shape: [2, 2], as: series}\norder:", "a Series has one size"),
         ("order:", "  s: {type: array, shape: [2], dtype: float32}\norder:", "only for `as: torch`"),
         ("Oslo: 7", "Oslo: 8", "but the reference gives pd.Series([15.0, 7.0], index=['Lyon', 'Oslo'])"),
@@ -263,3 +267,28 @@ def test_dates_and_intervals_are_written_as_python():
     table = plain(pd.Series([*cells, pd.Interval(day, day + hour, "both"), pd.Interval(hour, 2 * hour, "neither")]))
     assert literal(table).startswith("pd.Series([pd.Timestamp('2024-01-31'), ")
     assert plain(eval(literal(table))) == table
+
+
+def test_a_series_with_missing_values_and_masks(here):
+    spec = """
+        dimensions: {N: {max: 12}}
+        inputs:
+          s: {type: array, shape: [N], as: series, dtype: int, min: 1, max: 50, missing: true}
+          keep: {type: array, shape: [N], as: series, dtype: bool}
+          drop: {type: array, shape: [N], dtype: bool}
+        order: exact
+        generated: {count: 60}
+        cases: [{name: example, args: {s: [1, null, 3], keep: [yes, yes, no], drop: [0, 0, 1]}, answer: [1, -1]}]
+    """
+    right = {
+        "filled_first": "assert s.dtype == (float if s.hasnans else int)\nreturn s.fillna(-1).loc[keep].loc[~drop[keep]]"
+    }
+    wrong = {
+        "only_gaps": "return s[keep & ~drop].fillna(-1) * (1 if s.count() else 2)",
+        "no_drop": "return s[keep].fillna(-1)",
+    }
+    example = Problem(spec, "return s[keep & ~drop].fillna(-1)", right, wrong).grade(here)["only_gaps"][
+        "counterexample"
+    ]
+    assert example["arguments"] == {"s": [None], "keep": [True], "drop": [False]}
+    assert "pd.Series([float('nan')]" in example["call"]

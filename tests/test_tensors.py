@@ -129,6 +129,18 @@ PROBLEMS = {
         right={"loop": "return sum(each > t for each in p.tolist())"},
         wrong={"at_the_edge": "return (p >= t).sum()", "rare": "return ((p > t) & (p != 0.8125)).sum()"},
     ),
+    "mask": Problem(
+        """
+        dimensions: {N: {max: 8}}
+        inputs: {x: {type: array, shape: [N], as: torch}, mask: {type: array, shape: [N], as: torch, dtype: bool}}
+        generated: {count: 40}
+        cases: [{name: example, args: {x: [1, 2], mask: [true, false]}, answer: 2}]
+        """,
+        "return x[~mask].sum()",
+        top=TOP,
+        right={"filled": "return x.masked_fill(mask, 0).sum()"},
+        wrong={"all_masked": "return x.sum() if mask.all() else x[~mask].sum()"},
+    ),
     "double": Problem(
         """
         inputs: {x: {type: array, shape: [3], dtype: float64, as: torch}}

@@ -24,7 +24,7 @@ class Input(Section, frozen=True, kw_only=True, tag_field="type"):
     """
 
     optional: bool = False
-    # For a table's column: whether some of its values may be missing.
+    # For a table's column or a Series: whether some of its values may be missing.
     missing: bool = False
     # Whether its values can be sorted.
     is_orderable: ClassVar[bool] = False
@@ -65,7 +65,10 @@ class Input(Section, frozen=True, kw_only=True, tag_field="type"):
     def check_declaration(self, dimensions: Dimensions, names: list[str]) -> None:
         """Raises BadDeclaration. `names` is what a bound may use, and gains each dimension as it is first met."""
         if self.missing:
-            raise BadDeclaration("only a table's column can be `missing`; for a value that may be None, use `any_of`")
+            raise BadDeclaration(
+                "only a table's column, or an array with `as: series`, can be `missing`; "
+                "for a value that may be None, use `any_of`"
+            )
         for length in self.lengths():
             if isinstance(length, str):
                 _check_length(length, dimensions, names)

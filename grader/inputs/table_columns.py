@@ -1,7 +1,9 @@
-"""One column of a table: its declaration, and a list of its values with None for a missing one."""
+"""One column of a table, or a Series: its declaration, and a list of its values with None for a missing one."""
 
 from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from grader.inputs.base import Input
 from grader.inputs.expressions import BadDeclaration, Outside
@@ -10,6 +12,7 @@ from grader.inputs.sizes import Measure
 from grader.inputs.traits import value_traits
 from grader.inputs.types.choice import Choice
 from grader.records.suite import Trait
+from grader.values.data import SeriesArgument
 
 # The types that a column may have, each with its dtype where pandas has no value to tell that from.
 _DTYPES = {"int": "int64", "count": "int64", "float": "float64", "bool": "bool", "str": "str", "choice": "object"}
@@ -54,6 +57,11 @@ def check(name: str, declared: Input, cells: list[Any], measure: Measure) -> Non
 
 
 def traits(subject: str, cells: list[Any]) -> Iterator[Trait]:
+    yield from variety_traits(subject, cells)
+    yield from value_traits(subject, [cell for cell in cells if cell is not None])
+
+
+def variety_traits(subject: str, cells: list[Any]) -> Iterator[Trait]:
     present = [cell for cell in cells if cell is not None]
     if len(present) < len(cells):
         yield Trait(f"{subject} has a missing value")
@@ -61,4 +69,21 @@ def traits(subject: str, cells: list[Any]) -> Iterator[Trait]:
         yield Trait(f"{subject} has only missing values")
     if present:
         yield Trait(f"{subject} has {'only one value' if len(set(map(repr, present))) == 1 else 'different values'}")
-    yield from value_traits(subject, present)
+
+
+def gaps_in(series: SeriesArgument) -> set[int]:
+    """The places of its missing values."""
+    return {place for place, cell in enumerate(series.contents.tolist()) if cell is None or cell != cell}
+
+
+def without_gaps(series: SeriesArgument) -> SeriesArgument:
+    """With one of its other values, or else 0, for each missing one."""
+    cells, gaps = series.contents.tolist(), gaps_in(series)
+    stand_in = next((cell for place, cell in enumerate(cells) if place not in gaps), 0)
+    filled = [stand_in if place in gaps else cell for place, cell in enumerate(cells)]
+    return SeriesArgument(np.array(filled), series.labels) if cells else series
+
+
+def with_gaps(series: SeriesArgument, gaps: set[int]) -> SeriesArgument:
+    cells = [None if place in gaps else cell for place, cell in enumerate(series.contents.tolist())]
+    return SeriesArgument(np.array(cells, object), series.labels) if None in cells else series

@@ -25,7 +25,7 @@ def drawn_columns(declared: dict[str, Input], rows: int, drawing: Drawing) -> Co
     kind = drawing.in_turn(("table", is_ordinary), _KINDS if is_ordinary else _KINDS_OF_ALL)
     columns = {name: _column(name, each, kind, rows, drawing.for_items(name)) for name, each in declared.items()}
     for name in (name for name, each in declared.items() if each.missing):
-        for place in _missing_places(columns, name, declared, drawing.at(name)):
+        for place in missing_places(columns, name, declared, drawing.at(name)):
             columns[name][place] = None
     if kind == "duplicates":
         places = drawing.resampled(range(max(1, rows * 2 // 3)), rows)
@@ -66,7 +66,7 @@ def _namesake(name: str, declared: Input, drawing: Drawing) -> list[Any]:
     return [declared.fit(cell, drawing) for cell in cells[:100]] if is_alike else []
 
 
-def _missing_places(columns: Columns, name: str, declared: dict[str, Input], drawing: Drawing) -> list[int]:
+def missing_places(columns: Columns, name: str, declared: dict[str, Input], drawing: Drawing) -> list[int]:
     rows, groups = len(columns[name]), [key for key, each in declared.items() if not each.has_reals() and key != name]
     row = drawing.integer(0, rows - 1)
 

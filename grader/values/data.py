@@ -48,7 +48,11 @@ class TableArgument(LibraryArgument, frozen=True):
 
     def with_nan(self) -> dict[str, Any]:
         """The columns with NaN for a missing value, as `read_csv` gives them."""
-        return {name: [math.nan if cell is None else cell for cell in cells] for name, cells in self.contents.items()}
+        return {name: with_nan(cells) for name, cells in self.contents.items()}
+
+
+def with_nan(cells: list[Any]) -> list[Any]:
+    return [math.nan if cell is None else cell for cell in cells]
 
 
 class ArrayArgument(LibraryArgument, frozen=True):
@@ -59,6 +63,8 @@ class ArrayArgument(LibraryArgument, frozen=True):
 
 
 class SeriesArgument(ArrayArgument, frozen=True):
+    """If it has a missing value, its array is one of objects, with None for that."""
+
     labels: list[int] | None
 
 

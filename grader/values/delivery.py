@@ -6,7 +6,7 @@
 from importlib import import_module
 from typing import Any
 
-from grader.values.data import SeriesArgument, TableArgument, TensorArgument
+from grader.values.data import SeriesArgument, TableArgument, TensorArgument, with_nan
 
 
 def delivered(value: Any) -> Any:
@@ -18,7 +18,8 @@ def delivered(value: Any) -> Any:
                 columns[name] = pandas.Series(columns[name], index=value.labels, dtype=dtype)
             return pandas.DataFrame(columns, index=value.labels)
         case SeriesArgument():
-            return import_module("pandas").Series(value.contents, index=value.labels, copy=True)
+            cells = with_nan(value.contents.tolist()) if value.contents.dtype == object else value.contents
+            return import_module("pandas").Series(cells, index=value.labels, copy=True)
         case TensorArgument():
             torch = import_module("torch")
             return torch.tensor(value.contents, dtype=getattr(torch, value.dtype))

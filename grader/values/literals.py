@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from grader.values import ArrayData, Opaque, Raises, Table
-from grader.values.data import LibraryArgument, SeriesArgument, TableArgument, TensorArgument, TextForm
+from grader.values.data import LibraryArgument, SeriesArgument, TableArgument, TensorArgument, TextForm, with_nan
 from grader.values.tables import as_containers, labels_of, values_of
 
 
@@ -93,7 +93,7 @@ def _library_argument(value: LibraryArgument, most: int | None) -> str:
     array = value.contents
     if isinstance(value, SeriesArgument):
         dtype = "" if array.items else f", dtype={array.dtype!r}"
-        return f"pd.Series({literal(array.items, most=most)}{_index(value.labels, most)}{dtype})"
+        return f"pd.Series({literal(with_nan(array.items), most=most)}{_index(value.labels, most)}{dtype})"
     assert isinstance(value, TensorArgument)
     if 0 in array.shape:
         return f"torch.zeros({array.shape}, dtype=torch.{value.dtype})"
