@@ -10,7 +10,7 @@ from support import ROOT, statuses
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="PyTorch is not installed")
 TOP = "import math\nimport torch\nimport torch.nn.functional as F\n"
-GRADIENT = "x.requires_grad_()\ny = {} * w + b\n(y**2).sum().backward()\nreturn y, x.grad".format
+GRADIENT = "x.requires_grad_()\ny = {}\n(y**2).sum().backward()\nreturn y, x.grad".format
 PROBLEMS = {
     "log_softmax": Problem(
         """
@@ -93,12 +93,12 @@ PROBLEMS = {
         generated: {count: 60}
         cases: [{name: example, args: {x: [[3, 2.8], [2.5, 0.2], [0.8, 0.9]], w: [0.8, 1.3], b: [0.2, 0.1]}}]
         """,
-        GRADIENT("(x - x.mean(1, True)) / (x.var(1, False, True) + 1e-5).sqrt()"),
+        GRADIENT("(x - x.mean(1, True)) / (x.var(1, False, True) + 1e-5).sqrt() * w + b"),
         top=TOP,
-        right={"built_in": GRADIENT("F.layer_norm(x, x.shape[1:])")},
+        right={"built_in": GRADIENT("F.layer_norm(x, x.shape[1:], w, b)")},
         wrong={
-            "other_epsilon": GRADIENT("F.layer_norm(x, x.shape[1:], eps=1e-6)"),
-            "detached": GRADIENT("(x - x.mean(1, True).detach()) / (x.var(1, False, True) + 1e-5).sqrt()"),
+            "other_epsilon": GRADIENT("F.layer_norm(x, x.shape[1:], w, b, eps=1e-6)"),
+            "detached": GRADIENT("(x - x.mean(1, True).detach()) / (x.var(1, False, True) + 1e-5).sqrt() * w + b"),
         },
     ),
     "large_scores": Problem(
