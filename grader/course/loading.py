@@ -70,5 +70,6 @@ def load(
         secrets,
         built.dropped,
         built.search_space,
+        built.input_modules,
         built.failing_input,
     )

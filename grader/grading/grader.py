@@ -17,6 +17,7 @@ from grader.sandbox.control import Spawn
 from grader.sandbox.evidence import short_of
 from grader.sandbox.host import SHORTAGE_ERRORS, Host, HostFault, Unavailable
 from grader.sandbox.loading import Workers
+from grader.sandbox.parts import parts_for
 from grader.sandbox.pool import HostPool
 from grader.sandbox.runner import Runner
 from grader.sandbox.shortage import Resource
@@ -96,7 +97,7 @@ class Grader:
         suite, spec = exercise.suite, exercise.spec
         files = list(map(os.fsencode, exercise.secrets + submission.origins))
         memory_mb = suite.instructions.limits.memory_mb + _our_memory_mb(suite, submission)
-        request = Spawn(files, self._folders, memory_mb, traced)
+        request = Spawn(files, self._folders, memory_mb, traced, parts_for(exercise, submission))
         with (
             self._oracles.lend(lambda: Oracle(spec), (spec, exercise.version)) if spec else nullcontext() as oracle,
             closing(Workers(self._hosts, request, submission, suite.instructions, is_whole=is_whole)) as workers,

@@ -26,6 +26,7 @@ class Built(OracleMessage, frozen=True):
     dropped: dict[str, int]
     # A pickled SearchSpace, or nothing if submissions are not searched.
     search_space: bytes
+    input_modules: list[str]
     # A valid input on which the reference raises, as text, if the search found one.
     failing_input: str
 

@@ -13,6 +13,7 @@ from typing import Any
 from msgspec import msgpack
 
 from grader.errors import GradeError, LocatedError
+from grader.inputs.base import Input
 from grader.oracle import messages
 from grader.records import suite
 from grader.records.suite import Test
@@ -97,8 +98,13 @@ class OracleServer:
             list(reference.source.workspace.dependencies.values()),
             dict(generator.maker.dropped),
             pickle.dumps(reference.search_space()) if is_searched else b"",
+            sorted(_modules_of(list(reference.signature.inputs.values()))),
             reference.quoted(generator.failing_input),
         )
+
+
+def _modules_of(declarations: list[Input]) -> set[str]:
+    return {module for each in declarations for module in (type(each).__module__, *_modules_of(each.parts()))}
 
 
 def _audit(reference: Reference, tests: list[Test]) -> messages.Audited:

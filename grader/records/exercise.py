@@ -19,6 +19,8 @@ class Exercise(Struct, frozen=True):
     dropped: dict[str, int] = {}
     # What a worker needs in order to search for more inputs; nothing if it is not to.
     search_space: bytes = b""
+    # The modules of the input types that it names.
+    input_modules: list[str] = []
     # A valid input on which the reference raises, as text, if one is known.
     failing_input: str = ""
 

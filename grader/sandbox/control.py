@@ -17,6 +17,8 @@ class Spawn(Control, frozen=True):
     memory_mb: int
     # Whether to trace its system calls, which is slow, to learn whether the computer refuses it anything.
     traced: bool
+    # Modules to import first: ours, and large libraries.
+    parts: list[str]
     libraries: tuple[str, ...] = ()
 
 

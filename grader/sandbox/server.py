@@ -66,23 +66,26 @@ class ForkServer:
                 return
             os.mkdir(self.scratch, 0o700)
             spawn = decode_spawn(request)
-            if spawn.libraries != self.libraries:
-                self._preload(spawn.libraries)
+            if spawn.libraries != self.libraries or any(part not in sys.modules for part in spawn.parts):
+                self._preload(spawn.parts, spawn.libraries)
             ended = self._run_worker(spawn, channel=int.from_bytes(attached[0][2], sys.byteorder))
             folders.remove(self.scratch)
             self.control.send(encode(ended))
 
-    def _preload(self, libraries: Libraries) -> None:
-        """One that cannot be imported is left for the worker, whose student is then told why."""
+    def _preload(self, parts: list[str], libraries: Libraries) -> None:
+        """A library that cannot be imported is left for the worker, whose student is then told why."""
         before = resident_bytes(os.getpid())
         gc.disable()
+        for name in parts:
+            __import__(name)
         for name in preloadable(libraries):
             with suppress(Exception):
                 __import__(name)
         gc.freeze()
         gc.enable()
-        folders.remove(self.scratch)  # a library may have left its cache there
-        os.mkdir(self.scratch, 0o700)
+        if os.listdir(self.scratch):  # a library has left its cache there
+            folders.remove(self.scratch)
+            os.mkdir(self.scratch, 0o700)
         self.libraries = libraries
         self.libraries_mb += (resident_bytes(os.getpid()) - before) >> 20
 

@@ -32,7 +32,7 @@ class UnconfinedHost(Host):
                 bufsize=0,
             )
         os.makedirs(self._home, 0o700, exist_ok=True)
-        return _PipedWorker(self, tempfile.mkdtemp(dir=self._home), request.memory_mb)
+        return _PipedWorker(self, tempfile.mkdtemp(dir=self._home), request)
 
     def tell_janitor(self, pid: int) -> None:
         if self._janitor and self._janitor.stdin:
@@ -48,14 +48,19 @@ class UnconfinedHost(Host):
 
 
 class _PipedWorker(Worker):
-    def __init__(self, host: UnconfinedHost, scratch: str, memory_mb: int) -> None:
+    def __init__(self, host: UnconfinedHost, scratch: str, request: Spawn) -> None:
         self.host, self.scratch, pipe = host, scratch, subprocess.PIPE
         self.process = launch(
-            "grader.sandbox.worker.serving", cwd=scratch, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+            "grader.sandbox.worker.serving",
+            environment={"GRADE_PARTS": " ".join(request.parts)},
+            cwd=scratch,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.DEVNULL,
         )
         self.pid = self.process.pid
         host.tell_janitor(self.pid)
-        self.meter = Meter(self.pid, scratch, memory_mb)
+        self.meter = Meter(self.pid, scratch, request.memory_mb)
         self.stopped = self.ended = False
         # Windows cannot wait on a pipe with a time limit, so threads do the waiting.
         self.outgoing: SimpleQueue[bytes] = SimpleQueue()

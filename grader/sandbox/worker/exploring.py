@@ -11,7 +11,6 @@ from typing import Any
 
 from grader.calling.base import as_answer
 from grader.inputs.randomness import SearchRandomness
-from grader.inputs.types import all_types
 from grader.sandbox.messages import Explore
 from grader.sandbox.worker.loader import Loader
 from grader.search.aimed import AimedSearch, Propose
@@ -24,8 +23,6 @@ from grader.source.rewriting import RUNTIME
 from grader.values import pack_answer
 from grader.values.arrays import unpack_arguments
 
-# A search space names these, and a confined worker may be unable to import our own files.
-all_types()
 # Which code object is which: its file, name and first line.
 CodeKey = tuple[str, str, int]
 

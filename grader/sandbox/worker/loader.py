@@ -14,10 +14,10 @@ from types import ModuleType
 
 from grader.records.places import Skipped, Spot
 from grader.sandbox.messages import SetUpFailed, Starting, WorkerMessage
-from grader.sandbox.worker import shell
 from grader.sandbox.worker.exceptions import ExceptionReader
 from grader.sandbox.worker.importing import OwnImports
 from grader.sandbox.worker.script import Script
+from grader.sandbox.worker.statements import compiler_flags, run_statement
 from grader.source.layout import Layout
 from grader.source.needs.steps import Step
 
@@ -83,8 +83,11 @@ class Loader:
 
     def run(self, libraries: list[str]) -> None:
         """Runs the student's part of the script. `libraries` are the dotted names that it imports."""
-        shell.install(self.module, self.program)
-        self._flags = shell.compiler_flags(self.program)
+        if self.program.is_ipython:
+            from grader.sandbox.worker import shell
+
+            shell.install(self.module, self.program)
+        self._flags = compiler_flags(self.program)
         if -1 not in self.job.skip:
             self._import_early(libraries)
         imports = OwnImports(self._layout, self.home, self.module)
@@ -113,7 +116,7 @@ class Loader:
     def _run(self, step: Step) -> None:
         if "__future__.annotations" in step.usage.imports:
             self._flags |= __future__.annotations.compiler_flag
-        shell.run_statement(step.statement, step.file, vars(self.module), self._flags)
+        run_statement(step.statement, step.file, vars(self.module), self._flags)
 
     def _try(self, step: Step) -> None:
         try:

@@ -5,7 +5,6 @@ import ast
 from msgspec.structs import replace
 
 from grader.sandbox.messages import Job, Rejected
-from grader.source.forbidden import forbidden_use
 from grader.source.parsing import Program
 from grader.source.sameness import is_starter
 
@@ -19,6 +18,8 @@ def rejection(job: Job, program: Program, given: list[tuple[str, ast.stmt]]) -> 
         if statements and is_starter(statements, job.instructions):
             return Rejected("this is still the starter; write your solution in it")
     if job.instructions.forbid:
+        from grader.source.forbidden import forbidden_use
+
         # The given code's own functions may use anything, but the student must not through its imports.
         imports = [each for each in given if isinstance(each[1], ast.Import | ast.ImportFrom)]
         if use := forbidden_use(

@@ -1,4 +1,7 @@
-"""A worker's life: load one submission, then answer calls until it is ended."""
+"""A worker's life: load one submission, then answer calls until it is ended.
+
+What is imported inside a function is among the `parts` that were loaded before the worker began.
+"""
 
 import ast
 import faulthandler
@@ -22,12 +25,10 @@ from grader.sandbox.libraries import preloadable
 from grader.sandbox.worker import rules
 from grader.sandbox.worker.capture import Capture
 from grader.sandbox.worker.exceptions import may_lack_set_up
-from grader.sandbox.worker.exploring import explore
 from grader.sandbox.worker.loader import Loader
 from grader.sandbox.worker.lookup import find_functions, place_of
 from grader.sandbox.worker.script import Script
 from grader.source import parsing
-from grader.source.notebooks.written import import_written
 from grader.system.framing import frame, read_frame
 from grader.values import TooBig, clean, pack_answer
 from grader.values.arrays import unpack_arguments
@@ -102,6 +103,8 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
             for arguments in request.inputs:
                 send(calls.make(arguments))
         else:
+            from grader.sandbox.worker.exploring import explore
+
             explore(request, function, loader, propose)
             output.take()
             send(messages.Explored())
@@ -113,7 +116,10 @@ def _read(job: messages.Job) -> Script | messages.Rejected:
         program = parsing.parse(job.submission)
     except parsing.Unparsable as error:
         return messages.Rejected(clean(error.reason[:300]), error.spot)
-    import_written(program, job.instructions.functions)
+    if program.written:
+        from grader.source.notebooks.written import import_written
+
+        import_written(program, job.instructions.functions)
     name = job.instructions.given
     given = [(f"<{name}>", each) for each in ast.parse(job.instructions.files[name]).body] if name else []
     return rules.rejection(job, program, given) or Script(job, program, given)
@@ -172,6 +178,8 @@ class _Calls:
 
 def main() -> None:
     """A worker with no sandbox, in an interpreter of its own."""
+    for part in os.environ.pop("GRADE_PARTS").split():
+        __import__(part)
     given, replies = os.dup(0), os.dup(1)
     output = prepare(os.getcwd())
     signals.refuse_others_to_self()

@@ -6,52 +6,26 @@ import math
 import os
 import sys
 from contextlib import suppress
-from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
+from grader.sandbox.worker.statements import compiler_flags, run_statement
 from grader.source import parsing
 from grader.source.notebooks.disk import cd_target, resolve
 from grader.source.notebooks.magics import SHELL
 from grader.source.notebooks.running import read_run
 from grader.source.parsing import Program
 
-# inspect.CO_COROUTINE
-_IS_COROUTINE = 0x80
-
 
 def install(module: ModuleType, program: Program) -> None:
     """Gives a notebook or its export IPython's names. Call it before importing libraries."""
-    if not program.is_ipython:
-        return
     shell = Shell(vars(module), program.folder)
     vars(builtins).update({"display": display, SHELL: shell})
     # Not a built-in, or libraries would take it for a real shell.
     vars(module)["get_ipython"] = shell.get_ipython
     if program.imports_ipython:
         _stand_in_for_ipython(shell)
-
-
-def compiler_flags(program: Program) -> int:
-    """What `run_statement` starts with. Anything else that compiles a statement needs them too, for `await`."""
-    return ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if program.is_ipython else 0
-
-
-def run_statement(statement: ast.stmt, name: str, namespace: dict[str, Any], flags: int) -> None:
-    """Compiles and runs one top-level statement of the file or cell `name`."""
-    code = compile(ast.Module([statement], []), name, "exec", flags=flags, dont_inherit=True)
-    result = eval(code, namespace)
-    if code.co_flags & _IS_COROUTINE:
-        _event_loop().run_until_complete(result)
-
-
-@cache
-def _event_loop() -> Any:
-    """One for all statements, since a task may be awaited in a later one than made it."""
-    import asyncio
-
-    return asyncio.new_event_loop()
 
 
 class Shell:

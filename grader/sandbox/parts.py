@@ -1,0 +1,18 @@
+"""The modules of ours that only some workers need.
+
+A confined worker may be unable to read our files, so its server imports them first. Every run waits for that server,
+so it imports only those that a submission and its problem call for.
+"""
+
+from grader.records.exercise import Exercise
+from grader.records.submission import Submission
+from grader.source.notebooks.signs import may_be_ipython
+
+
+def parts_for(exercise: Exercise, submission: Submission) -> list[str]:
+    parts = ["grader.sandbox.worker.exploring", *exercise.input_modules] if exercise.search_space else []
+    if exercise.suite.instructions.forbid:
+        parts.append("grader.source.forbidden")
+    if may_be_ipython(submission.files[submission.main], submission.cells):
+        parts += ["grader.source.notebooks.files", "grader.source.notebooks.written", "grader.sandbox.worker.shell"]
+    return parts
