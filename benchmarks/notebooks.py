@@ -101,7 +101,7 @@ def libraries(lab):
         each = (many - few) / 180
         figure = f"{many:.1f} s: {many - 200 * each:.1f} s to start and {1000 * each:.0f} ms a student"
         yield f"200 students who use {name}, whose import takes {importing:.2f} s", figure
-    for example in sorted((ROOT / "examples").glob("*.yaml")):
+    for example in sorted((ROOT / "examples").rglob("*.yaml")):
         if "requires" in example.read_text():
             command = [python, "-m", "grader", example, example.with_suffix(".py")]
             yield (
