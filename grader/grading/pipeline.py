@@ -47,6 +47,7 @@ class Attempt(Struct, frozen=True):
     result: Result
     # Whether it failed, and might not have if all of the top level had been run.
     may_lack_set_up: bool
+    visible: list[Outcome] = []
 
 
 def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> Attempt:
@@ -100,7 +101,7 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> 
         notes=explainer.notes(found.outcome.reply if found else None, passed=passed),
         behaviour="" if passed else behaviour(remarks, visible),
     )
-    return Attempt(graded, not passed and _may_lack_set_up(workers, visible))
+    return Attempt(graded, not passed and _may_lack_set_up(workers, visible), visible)
 
 
 def _may_lack_set_up(workers: Workers, visible: list[Outcome]) -> bool:

@@ -51,6 +51,11 @@ class Result(Struct, frozen=True, kw_only=True):
     message: str = ""
     # The line to blame, or else the function's own.
     location: Location | None = None
+    # A line that there is evidence against: one that raised, or one where a change makes every visible test pass.
+    suspect: Location | None = None
+    # The lines of that change, if there is one, and a string that is the same for students who need the same change.
+    changed_lines: list[Location] = []
+    change_key: str = ""
     cases: list[CaseResult] = []
     counterexample: Counterexample | None = None
     hints: list[str] = []
