@@ -1,7 +1,10 @@
 """Verdicts to points. docs/scoring.md explains the rules."""
 
+from msgspec.structs import replace
+
 from grader.judging.judge import Outcome
-from grader.records.result import rounded_down
+from grader.records.result import CaseResult, Result, rounded_down
+from grader.records.suite import Suite
 
 
 def generated_score(points: float, passed: int, total: int) -> float:
@@ -12,6 +15,17 @@ def generated_score(points: float, passed: int, total: int) -> float:
 def total_score(earned: list[float], max_score: float, *, all_passed: bool) -> float:
     """A failed case costs something even if it was given no points."""
     return max_score if all_passed else max(0, min(rounded_down(sum(earned)), rounded_down(max_score - 0.01)))
+
+
+def with_near_miss(result: Result, suite: Suite) -> Result:
+    """Raises a failed run to the suite's `near_miss` share, in a row that adds to the score and not to the maximum."""
+    least = total_score([suite.near_miss * result.max_score], result.max_score, all_passed=False)
+    gain = round(least - (result.score or 0), 2)
+    if result.status != "failed" or not result.cases or gain <= 0:
+        return result
+    reason = "one small edit from right"
+    row = CaseResult("near miss", "near_miss", 1, 1, gain, 0.0, reason, None, reason)
+    return replace(result, score=least, cases=[*result.cases, row])
 
 
 def is_constant(outcomes: list[Outcome]) -> bool:

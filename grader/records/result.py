@@ -20,7 +20,7 @@ class CaseResult(Struct, frozen=True):
     """A named case, or all the generated inputs together."""
 
     name: str
-    kind: Literal["public", "hidden", "generated"]
+    kind: Literal["public", "hidden", "generated", "near_miss"]
     passed: int
     total: int
     score: float

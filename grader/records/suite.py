@@ -130,6 +130,8 @@ class Suite(Struct, frozen=True):
     trait_kinds: dict[str, TraitKind] = {}
     relative: float = 0
     order: Order | None = None
+    # The least share of the points for a program that is one small edit from right.
+    near_miss: float = 0
 
     @property
     def arrangement(self) -> Arrangement:

@@ -70,6 +70,7 @@ class Problem(Section, frozen=True, kw_only=True):
     raises: list[Name] = []
     cases: Annotated[list[NamedCase], Meta(min_length=1)]
     generated: Generated = Generated()
+    near_miss: Annotated[float, Meta(ge=0, le=1)] = 0
     decimals: Annotated[int, Meta(ge=0, le=10)] = 6
     relative: Annotated[float, Meta(ge=0, le=0.5)] = 0
     order: Order | None = None

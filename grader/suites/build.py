@@ -112,6 +112,7 @@ def build(
         decimals=problem.decimals,
         relative=problem.relative,
         order=problem.order,
+        near_miss=problem.near_miss,
         seed=seed,
         public=public,
         hidden=hidden,
