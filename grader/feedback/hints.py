@@ -5,14 +5,14 @@ from itertools import permutations
 from typing import Any
 
 from grader.feedback.conditions import failing_condition
-from grader.feedback.counterexample import FailingInput, argument_texts
+from grader.feedback.counterexample import FailingInput
 from grader.feedback.patterns import EVIDENCE, FLOAT32, IMPRECISE, Pattern, Sample, find_pattern
 from grader.feedback.wording import listed
 from grader.judging.judge import Outcome
 from grader.judging.score import is_constant
 from grader.records.suite import Suite
 from grader.sandbox.runner import NOT_RUN
-from grader.values import Raises, compare, unpack
+from grader.values import compare, unpack
 
 MOST = 3
 # A mistake can be numerically unstable where the right answer is not, so a few inputs may disagree.
@@ -51,20 +51,6 @@ def hints(suite: Suite, outcomes: list[Outcome], found: FailingInput) -> list[st
 
 def _worded(pattern: Pattern, names: list[str]) -> str:
     return f"Wherever {' or '.join(names)} is wrong, it {pattern.words}." if names else pattern.words
-
-
-def behaviour(hints: list[str], visible: list[Outcome]) -> str:
-    """A sentence that is the same for submissions that are wrong in the same way."""
-    failing = [outcome for outcome in visible if not outcome.passed]
-    if hints or not failing:
-        return hints[0] if hints else "Fails only hidden cases."
-    if all(outcome.timed_out for outcome in failing[:2]):
-        return "Runs out of time."
-    raised = {outcome.got.kinds[0] if isinstance(outcome.got, Raises) else None for outcome in failing}
-    verb = f"Raises {raised.pop()}" if len(raised) == 1 and None not in raised else "Wrong"
-    simplest = min((outcome.test for outcome in failing), key=lambda test: test.simplicity)
-    arguments = ", ".join(filter(None, argument_texts(simplest, most=6)))
-    return f"{verb} on {len(failing)} inputs, such as ({arguments})."
 
 
 def _known_mistakes(suite: Suite, outcomes: list[Outcome]) -> Iterator[str]:

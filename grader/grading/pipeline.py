@@ -7,9 +7,12 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from grader import __version__
+from grader.feedback.behaviour import behaviour
 from grader.feedback.counterexample import FailingInputFinder, describe
+from grader.feedback.excerpt import excerpt
 from grader.feedback.explain import Explainer
-from grader.feedback.hints import behaviour, hints
+from grader.feedback.failures import tally
+from grader.feedback.hints import hints
 from grader.grading.searching import find_missed_failure
 from grader.judging import score
 from grader.judging.judge import Outcome, judge
@@ -99,7 +102,8 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> 
         counterexample=example,
         hints=remarks,
         notes=explainer.notes(found.outcome.reply if found else None, passed=passed),
-        behaviour="" if passed else behaviour(remarks, visible),
+        behaviour="" if passed else behaviour(suite, visible),
+        excerpt=None if passed else excerpt(submission, explainer.locate(workers.definition)),
     )
     return Attempt(graded, not passed and _may_lack_set_up(workers, visible), visible)
 
@@ -134,5 +138,5 @@ def _generated_case(suite: Suite, outcomes: list[Outcome], *, earns: bool) -> li
         return []
     passed, total, points = sum(outcome.passed for outcome in outcomes), len(outcomes), suite.generated_points
     earned = score.generated_score(points, passed, total) if earns else 0.0
-    reason = f"{total - passed} of {total} fail" if passed < total else ""
+    reason = tally(outcomes)
     return [CaseResult("generated inputs", "generated", passed, total, earned, points, reason, None, reason)]

@@ -34,6 +34,15 @@ class Location(Struct, frozen=True):
         return f"cell {self.cell}, line {self.line}" if self.cell else f"{self.file}, line {self.line}"
 
 
+class Excerpt(Struct, frozen=True):
+    """Some lines of the student's code, from one file or cell."""
+
+    file: str
+    cell: int | None
+    first_line: int
+    lines: list[str]
+
+
 class OutputRow(Struct, frozen=True):
     """One output, expected beside got, as pieces of text that are marked where they differ."""
 

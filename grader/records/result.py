@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.records.failure import Counterexample, FailureKind, Location
+from grader.records.failure import Counterexample, Excerpt, FailureKind, Location
 
 FORMAT = 1
 Status = Literal["passed", "failed", "missing", "not_graded"]
@@ -56,6 +56,8 @@ class Result(Struct, frozen=True, kw_only=True):
     # The lines of that change, if there is one, and a string that is the same for students who need the same change.
     changed_lines: list[Location] = []
     change_key: str = ""
+    # For a failure, the code around the line to look at.
+    excerpt: Excerpt | None = None
     cases: list[CaseResult] = []
     counterexample: Counterexample | None = None
     hints: list[str] = []

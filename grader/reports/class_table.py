@@ -8,6 +8,7 @@ from rich.text import Text
 
 from grader.records.result import Result
 from grader.reports import text as words
+from grader.reports.groups import description, groups_of
 from grader.reports.screen import COLOURS, grid, mark, prose
 from grader.reports.text import one_line, points
 
@@ -24,11 +25,11 @@ _NAMED: dict[str, Callable[[Result], bool]] = {
 def class_summary(students: list[list[Result]], results: list[Result]) -> Iterator[RenderableType]:
     labelled_students = list(zip(map(one_line, words.labels_of(students)), students))
     yield from _scores(labelled_students)
-    if common := [group for group in words.by_behaviour(results) if len(group) > 1][:5]:
+    if common := [group for group in groups_of(results) if len(group) > 1][:5]:
         yield Text("\nCommon mistakes", "bold")
         mistakes = grid("", "", "")
         for group in common:
-            mistakes.add_row(f"{len(group)} students", Text(one_line(group[0].problem)), prose(group[0].behaviour))
+            mistakes.add_row(f"{len(group)} students", Text(one_line(group[0].problem)), prose(description(group)))
         mistakes.columns[0].no_wrap = mistakes.columns[1].no_wrap = True
         yield mistakes
     for heading, belongs in _NAMED.items():

@@ -5,10 +5,13 @@ import re
 import sys
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.records.result import Result
 from grader.reports import terminal
 from grader.reports import text as words
-from grader.reports.text import emit, explanation, one_line, points
+from grader.reports.change import change_sentence, changed_sources
+from grader.reports.text import emit, explanation, one_line, points, printable
 
 # GitHub's own limits.
 MAX_ANNOTATIONS = 10
@@ -37,7 +40,7 @@ def _append(variable: str, text: str) -> None:
 
 def _annotation(result: Result) -> str:
     location, title = (
-        result.location,
+        result.suspect or result.location,
         f"{result.problem}: {words.VERDICTS[result.status].lower()}, {words.score_of(result)}",
     )
     path = Path(result.submission)
@@ -64,14 +67,15 @@ def summary(results: list[Result]) -> str:
         icon = "✅" if result.status == "passed" else "❌"
         lines = [f"## {icon} {_inline(f'{result.problem}: {result.title}')}: {words.score_of(result)}", ""]
         lines += [_inline(result.submission), ""]
+        if change := change_sentence(result):
+            lines += [f"**{_inline(change)}:**", "", *_fenced(printable("\n".join(changed_sources(result)))), ""]
         if result.cases:
             lines += ["| | case | points |", "|---|---|--:|"]
             for case in result.cases:
                 score = f"{points(case.score)}/{points(case.max_score)}"
                 lines.append(f"| {'✓' if case.ok else '✗'} | {_inline(words.name_of(case))} | {score} |")
-        if details := explanation(result):
-            fence = "`" * max(3, 1 + max(map(len, re.findall("`+", details)), default=0))
-            lines += ["", fence + "text", details, fence]
+        if details := explanation(replace(result, changed_lines=[])):
+            lines += ["", *_fenced(details)]
         section = "\n".join(lines) + "\n"
         size += len(section.encode())
         if size > MAX_SUMMARY_BYTES:
@@ -81,6 +85,11 @@ def summary(results: list[Result]) -> str:
     if results[0].public_only:
         sections.append(words.PUBLIC_ONLY + "\n")
     return "\n".join(sections)
+
+
+def _fenced(text: str) -> list[str]:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return [fence + "text", text, fence]
 
 
 def _inline(text: str) -> str:

@@ -14,6 +14,7 @@ from markupsafe import Markup
 from grader.errors import GradeError
 from grader.records.pages import MARK
 from grader.records.result import Result
+from grader.reports import change, groups
 from grader.reports import text as words
 from grader.reports.base import Report, start_of
 from grader.system.files import write_whole
@@ -97,7 +98,7 @@ def _write_pages(results: list[Result], folder: Path) -> list[Path]:
         auto_reload=False,
     )
     templates.filters.update(points=words.points, prose=_prose)
-    templates.globals.update(words=words, mark=Markup(MARK))
+    templates.globals.update(words=words, change=change, grouping=groups, mark=Markup(MARK))
     students = words.by_student(results)
     pages, template = _page_names(students, folder), templates.get_template("student.html")
     for own, page in zip(students, pages):
@@ -108,7 +109,7 @@ def _write_pages(results: list[Result], folder: Path) -> list[Path]:
         statuses=Counter(result.status for result in results),
         bins=_distribution(students),
         problems=[(first, _pass_rates([own[place] for own in students])) for place, first in enumerate(students[0])],
-        groups=[[(result, page_of[id(result)]) for result in group] for group in words.by_behaviour(results)],
+        groups=[(group, [page_of[id(result)] for result in group]) for group in groups.groups_of(results)],
     )
     write_whole(folder / "index.html", _sealed("index.html", overview.encode()))
     return [folder / page for page in pages]

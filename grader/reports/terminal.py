@@ -8,6 +8,7 @@ from rich.text import Text
 
 from grader.records.result import Result
 from grader.reports import text as words
+from grader.reports.change import change_sentence, changed_sources
 from grader.reports.class_table import class_summary, unassigned_files
 from grader.reports.screen import COLOURS, display, grid, indented, labelled, mark, prose
 from grader.reports.terminal_example import shown_example
@@ -45,6 +46,9 @@ def _one(result: Result, *, brief: bool) -> Iterator[RenderableType]:
         (f" {one_line(result.problem)}: {one_line(result.title)} ", "bold"),
         (f" {one_line(result.submission)}", "dim"),
     )
+    if change := change_sentence(result):
+        yield from ("", indented(Text(f"{one_line(change)}:", "bold yellow")))
+        yield from (Text(f"    {one_line(line)}", "cyan") for line in changed_sources(result))
     if result.cases and not (brief and result.status == "passed"):
         yield from ("", indented(_cases(result)))
     if result.message:

@@ -8,6 +8,7 @@ from typing import TextIO
 
 from grader.records.failure import Counterexample, ShownTable
 from grader.records.result import CaseResult, Result
+from grader.reports.change import change_sentence, changed_sources
 
 VERDICTS = {"passed": "PASSED", "failed": "FAILED", "missing": "MISSING", "not_graded": "NOT GRADED"}
 PUBLIC_ONLY = "This covered public cases and practice inputs only. Your grade comes from your instructor's own run."
@@ -109,6 +110,8 @@ def located(result: Result) -> str:
 def explanation(result: Result, *, hidden: bool = True) -> str:
     """Why a result is not a pass, in plain text."""
     lines = [located(result)] if result.message else []
+    if change := change_sentence(result):
+        lines += [f"{change}:", *(f"    {line}" for line in changed_sources(result))]
     if example := result.counterexample:
         lines += [f"{heading_of(example)}:", *(f"    {line}" for line in example.call.split("\n")), example.reason]
         for row in example.rows:
@@ -168,12 +171,3 @@ def total_of(results: list[Result]) -> float | None:
 def is_missing_despite_files(result: Result) -> bool:
     """Only then has a missing result a note, which names the files."""
     return result.status == "missing" and bool(result.notes)
-
-
-def by_behaviour(results: list[Result]) -> list[list[Result]]:
-    """Failed results that are wrong in the same way, the commonest first."""
-    groups: dict[tuple[str, str], list[Result]] = {}
-    for result in results:
-        if result.status == "failed":
-            groups.setdefault((result.problem, result.behaviour), []).append(result)
-    return sorted(groups.values(), key=len, reverse=True)

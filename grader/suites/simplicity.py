@@ -1,0 +1,65 @@
+"""Which of two inputs is simpler to read, and whether two failures are of one sort. It imports no NumPy."""
+
+import math
+from typing import Any
+
+from grader.records.suite import Test
+from grader.values import ArrayData, Raises, is_number, leaves, unpack
+from grader.values.data import LibraryArgument
+
+# An input with more values than this is weighed by its digits alone, which is quicker.
+WEIGHED_IN_FULL = 60
+ITEM_WEIGHT, DECIMAL_WEIGHT = 2, 3
+
+
+def _leaf_weight(leaf: Any) -> float:
+    if isinstance(leaf, str):
+        return sum(ITEM_WEIGHT + _letter_weight(letter) for letter in leaf)
+    if not is_number(leaf) or leaf != leaf or abs(leaf) == math.inf:
+        return 2 * ITEM_WEIGHT if leaf is None else ITEM_WEIGHT
+    digits, _, exponent = repr(abs(leaf) if leaf % 1 else 0).partition("e")
+    decimals = len(digits.partition(".")[2]) - int(exponent or 0)
+    return ITEM_WEIGHT + math.log2(1 + abs(leaf)) + DECIMAL_WEIGHT * decimals + (0.7 if leaf < 0 else 0)
+
+
+def _letter_weight(letter: str) -> float:
+    if not (letter.isascii() and letter.isalpha()):
+        return 1
+    return math.log2(1 + ord(letter.lower()) - ord("a")) / 2 + (0.7 if letter.isupper() else 0)
+
+
+def _keys(value: Any) -> list[Any]:
+    return leaves(list(value)) if isinstance(value, dict) else []
+
+
+def weight(arguments: bytes) -> float:
+    """Least for few values, and among those for 0, 1, 2 and the first letters."""
+    values = unpack(arguments)
+    return sum(map(_leaf_weight, [*leaves(values), *(key for value in values for key in _keys(value))]))
+
+
+def rank(test: Test) -> tuple[bool, int, float, int]:
+    """Sorts the simplest input first."""
+    return not test.by_hand, test.bulk, weight(test.arguments) if test.bulk <= WEIGHED_IN_FULL else 0, test.effort
+
+
+def lengths(value: Any) -> tuple[int, ...]:
+    """An argument's length, or an array's shape; nothing for a single value."""
+    if isinstance(value, LibraryArgument):
+        contents = value.contents
+        return lengths(next(iter(contents.values()), []) if isinstance(contents, dict) else contents)
+    if isinstance(value, ArrayData):
+        return tuple(value.shape)
+    return (len(value),) if isinstance(value, str | list | tuple | dict | set) else ()
+
+
+def empty_arguments(arguments: bytes) -> int:
+    """How many of them hold nothing."""
+    return sum(0 in lengths(value) for value in unpack(arguments))
+
+
+def manner(got: Any) -> tuple[str, ...]:
+    """The same for failures that may well come of one mistake."""
+    if isinstance(got, Raises):
+        return "raises", *got.kinds[:1]
+    return ("nothing",) if got is None else ("returns",)

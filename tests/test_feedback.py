@@ -1,0 +1,104 @@
+"""What a student and staff are told of a wrong answer: the input, the words, the hints, the line and the groups."""
+
+import json
+
+import msgspec
+import pytest
+from support import notebook
+
+from grader.kits.gradescope import as_gradescope
+from grader.records.failure import Excerpt, Location
+from grader.records.result import CaseResult, Result
+from grader.reports import github, html, junit, terminal
+from grader.reports.change import change_sentence
+from grader.reports.groups import groups_of
+
+INTS = "xs: {type: list, of: {type: int}}"
+
+
+def graded(here, inputs, example, right, wrong, *options, more=""):
+    """Each body as one student's, for a function `f` of the inputs."""
+    head = f"def f({', '.join(example)}):\n    "
+    spec = f"reference: f.py\nfunction: f\ninputs: {{{inputs}}}\ncases: [{{name: a, args: {json.dumps(example)}}}]\n"
+    path = here.problem(spec + more, head + right, name="f")
+    return here.submit_all({name: head + body for name, body in wrong.items()}, *options, spec=path)
+
+
+def failed(**fields):
+    usual = {
+        "problem": "p",
+        "title": "P",
+        "student": "al",
+        "submission": "work/a.py",
+        "status": "failed",
+        "score": 0,
+        "max_score": 1,
+    }
+    usual |= {"public_only": False, "confined": True, "seed": 0, "version": "", "suite_hash": ""}
+    return Result(**usual | {"cases": [CaseResult("a", "public", 0, 1, 0, 1, "wrong")]} | fields)
+
+
+def line(number, file="a.py", cell=None):
+    return Location(file, number, cell, "return a <b")
+
+
+def test_groups_go_by_the_answers(here):
+    wrong = {
+        "keys": "return dict.fromkeys(xs)",
+        "forty": "return [len(xs)] * 40",
+        "text": "return str(xs)",
+        "same": "return xs",
+        "copy": "return [x + 0.0 for x in xs]",
+        "low": "return list(dict.fromkeys(xs))[:2]",
+        "lower": "return list(dict.fromkeys(xs))[:1]",
+    }
+    results = graded(here, INTS, {"xs": [8, 4, 8]}, "return list(dict.fromkeys(xs))", wrong, "--html", "pages")
+    assert results["same"]["behaviour"] == results["copy"]["behaviour"]
+    assert len({result["behaviour"] for result in results.values()}) == len(wrong) - 1
+    assert "    return str(xs)\n" in (here.path / "pages/index.html").read_text()
+
+
+def test_an_excerpt_is_bounded_and_found_in_a_notebook(here):
+    source = "def scale(xs, by):\n" + f"    by += 0  # {'long ' * 99}\n" * 99 + "    return xs, by"
+    excerpt = here.submit(notebook("x = 1", "y = 2\n" + source), name="a.ipynb").result["excerpt"]
+    assert (excerpt["cell"], excerpt["first_line"], len(excerpt["lines"])) == (2, 2, 40)
+    assert max(map(len, excerpt["lines"])) <= 160
+
+
+def test_groups_join_by_the_change():
+    keys = [("x", ""), ("y", "1"), ("z", "2"), ("x", "1"), ("w", ""), ("v", "2"), ("v", "2")]
+    results = [failed(student=str(n), behaviour=b, change_key=key) for n, (b, key) in enumerate(keys)]
+    results.append(failed(student="7", problem="q", behaviour="x", change_key="1"))
+    assert ["".join(each.student for each in group) for group in groups_of(results)] == ["013", "256", "4", "7"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ([line(7)], "One change on line 7"),
+        ([line(7, "a.ipynb", 3)], "One change in cell 3, line 7"),
+        ([line(7, "util.py")], "One change in util.py, line 7"),
+        ([line(7), line(3)], "Two changes, on lines 3 and 7,"),
+        ([line(3), line(7, "util.py")], "Two changes, in a.py, line 3 and in util.py, line 7,"),
+    ],
+)
+def test_the_place_of_a_change(lines, words):
+    assert change_sentence(failed(changed_lines=lines)) == f"{words} would make every test pass"
+    hidden = [CaseResult("b", "hidden", 1, 1, 1, 1, "")]
+    assert change_sentence(failed(changed_lines=lines, cases=hidden)).endswith("every visible test pass")
+
+
+def test_every_report_shows_the_changed_line(tmp_path, capsys):
+    (tmp_path / "a.py").touch()
+    excerpt = Excerpt("a.py", None, 6, ["def f(a, b):", "    return a <b"])
+    result = failed(changed_lines=[line(7)], suspect=line(7), location=line(6), excerpt=excerpt)
+    result = msgspec.structs.replace(result, submission=str(tmp_path / "a.py"))
+    terminal.show([result], [])
+    html._write_pages([result], tmp_path)
+    plain = [capsys.readouterr().out, github.summary([result]), as_gradescope([result])["output"]]
+    marked_up = [junit._as_junit([result]).decode(), (tmp_path / "students/al.html").read_text()]
+    assert all(text.count("One change on line 7 would make every test pass") == 1 for text in plain + marked_up)
+    assert all("7 | return a <b" in text for text in plain)
+    assert all("7 | return a &lt;b" in text for text in marked_up)
+    assert '<mark class="failed">    return a &lt;b</mark>' in (tmp_path / "index.html").read_text()
+    assert ",line=7," in github._annotation(result)
