@@ -72,4 +72,5 @@ def load(
         built.search_space,
         built.input_modules,
         built.failing_input,
+        built.solution_source,
     )

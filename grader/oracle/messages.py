@@ -29,6 +29,7 @@ class Built(OracleMessage, frozen=True):
     input_modules: list[str]
     # A valid input on which the reference raises, as text, if the search found one.
     failing_input: str
+    solution_source: str
 
 
 class Advanced(OracleMessage, frozen=True):

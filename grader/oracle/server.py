@@ -1,5 +1,6 @@
 """The oracle's main loop: it opens one spec and answers questions about it."""
 
+import ast
 import faulthandler
 import os
 import pickle
@@ -100,6 +101,7 @@ class OracleServer:
             pickle.dumps(reference.search_space()) if is_searched else b"",
             sorted(_modules_of(list(reference.signature.inputs.values()))),
             reference.quoted(generator.failing_input),
+            "\n".join(map(ast.unparse, reference.statements)),
         )
 
 

@@ -23,6 +23,8 @@ class Exercise(Struct, frozen=True):
     input_modules: list[str] = []
     # A valid input on which the reference raises, as text, if one is known.
     failing_input: str = ""
+    # The reference's solution with what it uses, from which an edit may borrow.
+    solution_source: str = ""
 
     @property
     def version(self) -> tuple[str, ...]:

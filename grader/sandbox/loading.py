@@ -42,6 +42,8 @@ class Workers:
         self.parsed = messages.Parsed()
         self.notes: list[Skipped] = []
         self.definition: Spot | None = None
+        # What the next worker is to change in the submission.
+        self.edited: messages.Edited | None = None
         self._has_loaded = False
         self._skipped: dict[int, Skipped] = {}
         self._loan = ExitStack()
@@ -63,6 +65,10 @@ class Workers:
             self.spent += channel.meter.seconds
             channel.close()
             self.evidence.note_end(channel)
+
+    @property
+    def has_stopped_a_statement(self) -> bool:
+        return bool(self._skipped)
 
     def time_left(self) -> float:
         running = self.channel.meter.seconds if self.channel else 0
@@ -116,7 +122,9 @@ class Workers:
         channel = self.channel = Channel(self._host.spawn(self.request), self.instructions)
         libraries = self.request.libraries if self._host.preloads else None
         submission = replace(self.submission, origins=[])
-        channel.send(messages.Job(self.instructions, submission, list(self._skipped), self.is_whole, libraries))
+        channel.send(
+            messages.Job(self.instructions, submission, list(self._skipped), self.is_whole, libraries, self.edited)
+        )
         match reply := channel.receive(SET_UP_SECONDS):
             case messages.ConfinementFailed(reason):
                 raise unavailable(reason)

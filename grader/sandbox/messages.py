@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from grader.records.edits import Edit, EditKind
 from grader.records.places import Misplaced, ShortText, Skipped, Spot
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
@@ -18,6 +19,13 @@ class Message(Struct, frozen=True, tag=True, array_like=True):
     pass
 
 
+class Edited(Struct, frozen=True):
+    """Edits to make before the submission runs, and the reference's solution if they borrow from it."""
+
+    edits: list[Edit]
+    reference: str
+
+
 class Job(Message, frozen=True):
     instructions: Instructions
     submission: Submission
@@ -27,6 +35,7 @@ class Job(Message, frozen=True):
     is_whole: bool
     # What the host has preloaded; None if it does not preload.
     libraries: tuple[str, ...] | None
+    edited: Edited | None
 
 
 class Calls(Message, frozen=True):
@@ -58,6 +67,36 @@ class Verdict(Message, frozen=True):
 
 class Explored(Message, frozen=True):
     pass
+
+
+class Mend(Message, frozen=True):
+    """Starts the search for edits. It is answered by any number of `Answers`, each wanting `Verdicts`, and `Mended`."""
+
+    # Visible inputs, of which so many at the start are those that the submission gets wrong.
+    inputs: list[bytes]
+    wrong: int
+    # Whether all of those ran out of time.
+    is_endless: bool
+    kinds: list[EditKind]
+    # The reference's solution, which is a secret. Nothing that this worker says is ever shown.
+    reference: str
+    budget: int
+    # What earlier searches found, and a fresh worker did not bear out.
+    refuted: list[list[Edit]]
+
+
+class Answers(Message, frozen=True):
+    """Each with the index of its input."""
+
+    answers: list[tuple[Annotated[int, Meta(ge=0)], bytes]]
+
+
+class Verdicts(Message, frozen=True):
+    are_right: list[bool]
+
+
+class Mended(Message, frozen=True):
+    edits: Annotated[list[Edit], Meta(max_length=2)]
 
 
 class ConfinementFailed(Message, frozen=True):
@@ -94,6 +133,9 @@ class Parsed(Message, frozen=True):
     # The statements that are left out though a student would expect to see them run.
     left_out: list[Spot] = []
     misplaced: list[Misplaced] = []
+    # For each edit that was made: where, and what, in words that are the same for the same change.
+    edited_at: list[Spot] = []
+    edit_words: list[str] = []
 
 
 class Starting(Message, frozen=True):
@@ -159,4 +201,6 @@ WorkerMessage = (
     | Oversized
     | Proposal
     | Explored
+    | Answers
+    | Mended
 )

@@ -8,6 +8,9 @@ from grader.records.exercise import Exercise
 from grader.records.submission import Submission
 from grader.source.notebooks.signs import may_be_ipython
 
+# For a submission that has failed.
+MENDING = "grader.sandbox.worker.mending"
+
 
 def parts_for(exercise: Exercise, submission: Submission) -> list[str]:
     parts = ["grader.sandbox.worker.exploring", *exercise.input_modules] if exercise.search_space else []

@@ -39,10 +39,15 @@ class Runner:
         self._time_outs = 0
         # In seconds; None until a call has returned.
         self._slowest: float | None = None
+        self._limit = self.instructions.limits.seconds
+
+    def limit_calls(self, share: float) -> None:
+        """From now on, each call has this share of the problem's limit."""
+        self._limit, self._time_outs = self.instructions.limits.seconds * share, 0
 
     def _seconds(self) -> float:
         """What the next call may take."""
-        limit = self.instructions.limits.seconds
+        limit = self._limit
         if not self._time_outs:
             return limit
         least = limit * limits.LEAST_LATER_SHARE

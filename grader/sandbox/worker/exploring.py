@@ -56,7 +56,7 @@ def _run(function: Callable[..., Any], max_values: int, packed: bytes) -> tuple[
 
 def _statements_in_use(loader: Loader) -> list[tuple[str, ast.stmt]]:
     """What the function needs of the main file, and all of the student's other modules, each with its code's file."""
-    needed = [loader.script.steps[index] for index in sorted(loader.script.plan.needed)]
+    needed = loader.script.needed_steps().values()
     statements = [(step.file, step.statement) for step in needed if not step.is_given]
     for name, data in loader.submission.files.items():
         if name.endswith(".py") and name != loader.submission.main:

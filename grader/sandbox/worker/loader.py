@@ -37,7 +37,7 @@ class Loader:
         self._given = posixpath.join(folder, self.job.instructions.given or "")
         names = [*self.submission.files, *self.program.written, *self._provided]
         self._layout, self._library_path = Layout(self.submission.main, names, self.program), list(sys.path)
-        self._flags = 0
+        self.flags = 0
         # Each name that a failed statement should have defined, with the place where the trouble began.
         self.lost: dict[str, Spot] = {}
         self.reasons: dict[Spot, str] = {}
@@ -87,7 +87,7 @@ class Loader:
             from grader.sandbox.worker import shell
 
             shell.install(self.module, self.program)
-        self._flags = compiler_flags(self.program)
+        self.flags = compiler_flags(self.program)
         if -1 not in self.job.skip:
             self._import_early(libraries)
         imports = OwnImports(self._layout, self.home, self.module)
@@ -115,8 +115,8 @@ class Loader:
 
     def _run(self, step: Step) -> None:
         if "__future__.annotations" in step.usage.imports:
-            self._flags |= __future__.annotations.compiler_flag
-        run_statement(step.statement, step.file, vars(self.module), self._flags)
+            self.flags |= __future__.annotations.compiler_flag
+        run_statement(step.statement, step.file, vars(self.module), self.flags)
 
     def _try(self, step: Step) -> None:
         try:

@@ -5,6 +5,7 @@ import re
 import sys
 from importlib.machinery import PathFinder
 
+from grader.records.places import Spot
 from grader.sandbox.messages import Job, Parsed
 from grader.source.needs.certainty import is_inert
 from grader.source.needs.misplaced import misplaced_names
@@ -22,6 +23,7 @@ class Script:
 
     def __init__(self, job: Job, program: Program, given: list[tuple[str, ast.stmt]]) -> None:
         self.job, self.program = job, program
+        self.edits_made: list[tuple[Spot, str]] = []
         files = job.submission.files | program.written | job.instructions.files
         self._modules = {
             name: data for name, data in files.items() if name.endswith(".py") and name != job.submission.main
@@ -38,14 +40,17 @@ class Script:
         if job.is_whole and any(step.is_guarded for _, step in self.running):
             self.misplaced = [each for each in self.misplaced if each.kind != "guarded"]
 
+    def needed_steps(self) -> dict[int, Step]:
+        return {index: self.steps[index] for index in sorted(self.plan.needed)}
+
     def _is_own(self, path: str) -> bool:
         return path.startswith(".") or path.partition(".")[0] in self._own_names
 
     def report(self) -> Parsed:
         missed = [step.spot for step in self.left_out if not step.is_given and self._would_be_missed(step)]
-        return Parsed(
-            bool(self.left_out), self.plan.is_certain, list(dict.fromkeys(missed))[:MAX_PLACES], self.misplaced
-        )
+        left_out = list(dict.fromkeys(missed))[:MAX_PLACES]
+        spots, words = [spot for spot, _ in self.edits_made], [words for _, words in self.edits_made]
+        return Parsed(bool(self.left_out), self.plan.is_certain, left_out, self.misplaced, spots, words)
 
     def _would_be_missed(self, step: Step) -> bool:
         """Whether running it would have done something, if only to fail."""

@@ -35,7 +35,7 @@ from grader.values.arrays import unpack_arguments
 
 _encode = msgpack.Encoder().encode
 _decode_job = msgpack.Decoder(messages.Job).decode
-_decode_request = msgpack.Decoder(messages.Calls | messages.Explore).decode
+_decode_request = msgpack.Decoder(messages.Calls | messages.Explore | messages.Mend).decode
 
 
 def prepare(scratch: str) -> Capture:
@@ -97,11 +97,22 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
         send(messages.Proposal(arguments, origin, answer))
         return msgpack.decode(read_frame(requests), type=messages.Verdict).is_valid
 
+    def judge(answers: list[tuple[int, bytes]]) -> list[bool]:
+        send(messages.Answers(answers))
+        return msgpack.decode(read_frame(requests), type=messages.Verdicts).are_right
+
+    def as_it_stands() -> Callable[..., Any]:
+        return way.callable([vars(loader.module)[name] for name in job.instructions.functions], helpers)
+
     while data := read_frame(requests):
         request = _decode_request(data)
         if isinstance(request, messages.Calls):
             for arguments in request.inputs:
                 send(calls.make(arguments))
+        elif isinstance(request, messages.Mend):
+            from grader.sandbox.worker.mending import mend
+
+            send(messages.Mended(mend(request, loader, as_it_stands, judge)))
         else:
             from grader.sandbox.worker.exploring import explore
 
@@ -122,7 +133,12 @@ def _read(job: messages.Job) -> Script | messages.Rejected:
         import_written(program, job.instructions.functions)
     name = job.instructions.given
     given = [(f"<{name}>", each) for each in ast.parse(job.instructions.files[name]).body] if name else []
-    return rules.rejection(job, program, given) or Script(job, program, given)
+    if not job.edited:
+        return rules.rejection(job, program, given) or Script(job, program, given)
+    from grader.sandbox.worker.mending import edited_script
+
+    script = edited_script(job, job.edited, program, given)
+    return rules.rejection(job, program, given) or script
 
 
 class _Calls:

@@ -1,0 +1,32 @@
+"""Has a worker look for edits that mend its submission, and passes on each answer that it wants a verdict on."""
+
+from collections.abc import Callable
+
+from grader.records.edits import Edit
+from grader.sandbox import messages
+from grader.sandbox.runner import Runner
+
+# The search has a budget of steps. These stop only an edit that hangs inside a library, or a worker that lies.
+QUIET_SECONDS, MAX_ANSWERS = 0.5, 20_000
+
+
+def ask_for_edits(runner: Runner, request: messages.Mend, is_right: Callable[[int, bytes], bool]) -> list[Edit]:
+    """What the worker claims to have found. The worker is then ended, since edits have spoilt its state."""
+    workers, answered = runner.workers, 0
+    workers.end()
+    if not runner.has_worker():
+        return []
+    channel = workers.channel
+    assert channel
+    channel.send(request)
+    started = channel.meter.seconds
+    while isinstance(reply := channel.receive(QUIET_SECONDS), messages.Answers):
+        answered += 1 + len(reply.answers)
+        if answered > MAX_ANSWERS or channel.meter.seconds - started > 6 * QUIET_SECONDS:
+            break
+        channel.send(
+            messages.Verdicts([test < len(request.inputs) and is_right(test, got) for test, got in reply.answers])
+        )
+    workers.spent -= channel.meter.seconds - started
+    workers.end()
+    return reply.edits if isinstance(reply, messages.Mended) else []
