@@ -88,8 +88,7 @@ class _Search:
             return judge(self.suite, self.oracle, [tests[index]], [Returned(answer, "")])[0].passed
 
         request = Mend(inputs, len(self.wrong), self.is_endless, kinds, source, budget, refuted)
-        edits = ask_for_edits(self.runner, request, is_right)
-        return edits if all(edit.kind in kinds for edit in edits) else []
+        return ask_for_edits(self.runner, request, is_right)
 
     def _first_failure(self, tests: list[Test]) -> Test | None:
         replies = self.runner.run([test.arguments for test in tests])

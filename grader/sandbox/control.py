@@ -31,6 +31,7 @@ class Spawned(Control, frozen=True):
     scratch: bytes
     # What the preloaded libraries hold, which is not the student's memory.
     libraries_mb: int
+    has_landlock: bool
 
 
 class Trace(Struct, frozen=True):

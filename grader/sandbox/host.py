@@ -41,6 +41,8 @@ class Worker(ABC):
     pid: int
     scratch: str
     meter: "Meter"
+    # Whether it might leave a file for a later worker to read, though student code is meant to be confined.
+    may_leak = False
 
     @abstractmethod
     def send(self, data: bytes) -> None:

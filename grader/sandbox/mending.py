@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from grader.records.edits import Edit
 from grader.sandbox import messages
 from grader.sandbox.runner import Runner
@@ -18,6 +20,8 @@ def ask_for_edits(runner: Runner, request: messages.Mend, is_right: Callable[[in
         return []
     channel = workers.channel
     assert channel
+    if channel.worker.may_leak:
+        request = replace(request, reference="", kinds=[kind for kind in request.kinds if not kind.is_borrowed])
     channel.send(request)
     started = channel.meter.seconds
     while isinstance(reply := channel.receive(QUIET_SECONDS), messages.Answers):
@@ -29,4 +33,5 @@ def ask_for_edits(runner: Runner, request: messages.Mend, is_right: Callable[[in
         )
     workers.spent -= channel.meter.seconds - started
     workers.end()
-    return reply.edits if isinstance(reply, messages.Mended) else []
+    edits = reply.edits if isinstance(reply, messages.Mended) else []
+    return edits if all(edit.kind in request.kinds for edit in edits) else []

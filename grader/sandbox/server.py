@@ -97,7 +97,9 @@ class ForkServer:
             # Landlock's rule for this file holds only while the kernel remembers the file.
             with suppress(OSError):
                 maps = os.open(f"/proc/{pid}/maps", os.O_PATH)
-            self.control.send(encode(Spawned(pid, os.fsencode(self.scratch), self.libraries_mb)))
+            self.control.send(
+                encode(Spawned(pid, os.fsencode(self.scratch), self.libraries_mb, self.confinement.version > 0))
+            )
             if is_traced:
                 from grader.sandbox.confinement.tracer import Tracer
 

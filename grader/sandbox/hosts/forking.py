@@ -75,6 +75,7 @@ class _ForkedWorker(Worker):
 
         self.host, self.channel, self.pid, self.scratch = host, channel, spawned.pid, os.fsdecode(spawned.scratch)
         self.meter = Meter(self.pid, self.scratch, memory_mb + spawned.libraries_mb)
+        self.may_leak = not spawned.has_landlock
         self.unsent = memoryview(b"")
         self.events = select.poll()
         channel.setblocking(False)
@@ -88,7 +89,8 @@ class _ForkedWorker(Worker):
                 with suppress(BlockingIOError):
                     self.unsent = self.unsent[self.channel.send(self.unsent) :]
         except OSError:
-            self.unsent = memoryview(b"")
+            self.may_leak = not spawned.has_landlock
+        self.unsent = memoryview(b"")
         self.events.register(self.channel, select.POLLIN | select.POLLOUT if self.unsent else select.POLLIN)
         self.events.poll(seconds * 1000)
         try:

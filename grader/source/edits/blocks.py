@@ -24,7 +24,9 @@ def rewritten_blocks(site: Site) -> Iterator[Rewritten]:
 def _replacements(node: ast.stmt, site: Site) -> Iterator[list[ast.stmt]]:
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
         yield from _kept_results(node.value, site)
-    yield []
+    # Emptying an `if` is taking it out, and the fault is then in its condition.
+    if not (isinstance(site.parent, ast.If) and site.parent.body == [node] and not site.parent.orelse):
+        yield []
     match node:
         case ast.Expr(value=value) if not isinstance(value, ast.Call):
             yield [site.new(ast.Return, value)]
