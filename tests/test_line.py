@@ -159,6 +159,7 @@ def test_most_programs_of_the_corpus_get_their_labelled_line(here, problem):
     assert sum(lines(result) == [int(labels[f"wrong/{name}.py"])] for name, result in results.items()) >= 6
 
 
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize("path", sorted(CORPUS.glob("wide/*/right/*.py"))[::8], ids=lambda path: path.stem)
 def test_every_site_compiles_with_all_its_edits_and_is_put_back(path):
     tree = ast.parse(path.read_text())

@@ -9,7 +9,9 @@ from grader.sandbox import messages
 from grader.sandbox.runner import Runner
 
 # The search has a budget of steps. These stop only an edit that hangs inside a library, or a worker that lies.
-QUIET_SECONDS, MAX_ANSWERS = 0.5, 20_000
+QUIET_SECONDS, ALL_SECONDS, MAX_ANSWERS = 0.5, 3, 20_000
+# Where the submission itself hangs, it may well be in a step that cannot be counted.
+ENDLESS_QUIET_SECONDS = 0.05
 
 
 def ask_for_edits(runner: Runner, request: messages.Mend, is_right: Callable[[int, bytes], bool]) -> list[Edit]:
@@ -23,10 +25,10 @@ def ask_for_edits(runner: Runner, request: messages.Mend, is_right: Callable[[in
     if channel.worker.may_leak:
         request = replace(request, reference="", kinds=[kind for kind in request.kinds if not kind.is_borrowed])
     channel.send(request)
-    started = channel.meter.seconds
-    while isinstance(reply := channel.receive(QUIET_SECONDS), messages.Answers):
+    started, quiet = channel.meter.seconds, ENDLESS_QUIET_SECONDS if request.is_endless else QUIET_SECONDS
+    while isinstance(reply := channel.receive(quiet), messages.Answers):
         answered += 1 + len(reply.answers)
-        if answered > MAX_ANSWERS or channel.meter.seconds - started > 6 * QUIET_SECONDS:
+        if answered > MAX_ANSWERS or channel.meter.seconds - started > ALL_SECONDS:
             break
         channel.send(
             messages.Verdicts([test < len(request.inputs) and is_right(test, got) for test, got in reply.answers])

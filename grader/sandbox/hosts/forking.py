@@ -89,8 +89,7 @@ class _ForkedWorker(Worker):
                 with suppress(BlockingIOError):
                     self.unsent = self.unsent[self.channel.send(self.unsent) :]
         except OSError:
-            self.may_leak = not spawned.has_landlock
-        self.unsent = memoryview(b"")
+            self.unsent = memoryview(b"")
         self.events.register(self.channel, select.POLLIN | select.POLLOUT if self.unsent else select.POLLIN)
         self.events.poll(seconds * 1000)
         try:

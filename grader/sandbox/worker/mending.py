@@ -95,7 +95,8 @@ class _Search:
             if (answer != TOO_LONG or self.request.is_endless) and trials.are_right([(test, answer)]) == [False]:
                 self.target, self.wrong = test, self.wrong[self.wrong.index(test) :]
                 self.has_no_answer = answer != TOO_LONG and _is_no_answer(answer)
-                self.limit = 300 + len(trials.inputs[test]) + (0 if answer == TOO_LONG else 4 * trials.steps_taken)
+                self.limit = len(trials.inputs[test]) + (100 if answer == TOO_LONG else 300 + 4 * trials.steps_taken)
+                self.later_limit = max(6000, 20 * self.limit)
                 if answer != TOO_LONG:
                     trials.measure_libraries(test)
                 return True
@@ -174,8 +175,8 @@ class _Search:
         """An input that takes too long is passed over if it does so without the edit too."""
         trials, answers, skipped = self.trials, [], []
         for test in tests:
-            answer = trials.run(test, 20 * self.limit)
-            if answer == TOO_LONG and not self.request.is_endless and trials.is_long_unedited(test, 20 * self.limit):
+            answer = trials.run(test, self.later_limit)
+            if answer == TOO_LONG and not self.request.is_endless and trials.is_long_unedited(test, self.later_limit):
                 skipped.append(test)
             else:
                 answers.append((test, answer))
