@@ -101,8 +101,8 @@ def test_partial_credit(here):
         }
     )
     scores = {name: result["score"] for name, result in results.items()}
-    assert 4 < scores.pop("one_slip") < 4.5
-    assert scores == {"starter": 0, "constant": 0, "example_only": 1, "right": 6}
+    assert 5 < scores.pop("one_slip") < 5.25
+    assert scores == {"starter": 0, "constant": 0, "example_only": 0, "right": 6}
 
 
 def test_a_failed_case_worth_nothing_still_costs_full_marks(here):

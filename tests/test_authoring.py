@@ -14,7 +14,7 @@ def test_our_problems_and_examples_are_ready(here):
 @pytest.mark.parametrize(
     ("spec", "reference", "message"),
     [
-        (TOY_SPEC.replace("[0.0], 0.0", "xs and [x * 2 for x in xs], 12"), RIGHT, "the starter's code scores 1"),
+        (TOY_SPEC.replace("[0.0], 0.0", "xs and [x * 2 for x in xs], 12"), RIGHT, "the starter's code scores 0.5"),
         (TOY_SPEC + "mistakes: [{function: scale, hint: x}]", RIGHT, "known mistakes that pass every test: scale"),
         (TOY_SPEC + "solutions: [other.py]", RIGHT, "the solution other.py fails: wrong `total`"),
         (

@@ -38,7 +38,7 @@ def test_json_follows_the_contract(here):
     result = run.result
     assert run.status == 1
     assert (result["problem"], result["student"], result["submission"]) == ("scale", "student", "student.py")
-    assert (result["status"], result["score"], result["max_score"]) == ("failed", 0, 6)
+    assert (result["status"], result["score"], result["max_score"]) == ("failed", 3, 6)
     assert (result["seed"], result["version"]) == (7, grader.__version__)
     assert result["submission_hash"] == hashlib.sha256(source.encode()).hexdigest()
     example = result["counterexample"]

@@ -6,7 +6,7 @@ import os
 import pytest
 from support import RIGHT, TOY_REFERENCE, TOY_SPEC, toy_solution
 
-WRONG = toy_solution(returns="scaled, -total")
+WRONG = toy_solution(returns="[-x for x in scaled], -total")
 FROM_CANVAS = {"leeann_101_9001_hw.py": RIGHT, "roybob_102_9002_hw.py": WRONG}
 FROM_MOODLE = {"Ann Lee_1_assignsubmission_file/hw.py": RIGHT, "Bob Roy_2_assignsubmission_file/hw.py": WRONG}
 

@@ -186,7 +186,7 @@ def test_gradescope(here, shell):
         return done.returncode, json.loads((root / "results/results.json").read_bytes())
 
     status, report = graded(toy_solution(returns="scaled, total + (str(by)[:5] == '1.618')"))
-    assert (status, report["score"], report["output_format"]) == (0, 5, "text")
+    assert (status, report["score"], report["output_format"]) == (0, 5.5, "text")
     assert [(test["status"], test["visibility"]) for test in report["tests"]][1:3] == [
         ("passed", "visible"),
         ("failed", "after_published"),
@@ -207,5 +207,5 @@ def test_classroom50(here, shell):
     assert done.returncode == 0, done.stderr
     report = json.loads(Path(here.path, "checkout/result.json").read_bytes())
     assert (report["schema"], report["review"], report["max-score"]) == ("classroom50/result/v1", "c", 5)
-    assert report["score"] == sum(test["score"] for test in report["tests"]) == 2
+    assert report["score"] == sum(test["score"] for test in report["tests"]) == 3
     assert {type(test[key]) for test in report["tests"] for key in ("score", "max-score")} == {int}

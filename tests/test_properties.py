@@ -14,7 +14,7 @@ from support import ROOT
 from grader.course.loading import load
 from grader.feedback.rows import rows
 from grader.feedback.wording import worded
-from grader.judging import score
+from grader.judging.credit import progress
 from grader.judging.judge import judge
 from grader.judging.mismatch import find_mismatch
 from grader.sandbox import channel, messages
@@ -69,13 +69,11 @@ def test_large_values_allow_for_float64(value):
     assert not bands.agrees(value * (1 + 1e-9), value, 6)
 
 
-@given(st.integers(1, 5000), st.floats(0.5, 100), st.data())
-def test_more_passes_never_score_less_and_only_all_score_full(total, points, draws):
-    passed = draws.draw(st.integers(0, total - 1))
-    assert (
-        0 <= score.generated_score(points, passed, total) <= score.generated_score(points, passed + 1, total) <= points
-    )
-    assert score.generated_score(points, passed, total) <= points / 2
+@given(st.integers(1, 5000), st.data())
+def test_more_passes_never_score_less_and_only_all_score_full(total, draws):
+    passed, by_stub = draws.draw(st.integers(0, total - 1)), draws.draw(st.integers(0, total))
+    assert 0 <= progress(passed, total, by_stub) <= progress(passed + 1, total, by_stub) <= 1
+    assert progress(passed, total, by_stub) < progress(total, total, by_stub) == 1
 
 
 extensions = st.builds(msgpack.Ext, st.integers(-2, 7), st.binary(max_size=12) | data.map(pack_answer))

@@ -10,7 +10,7 @@ from support import CORPUS, PROBLEMS, RIGHT, toy_solution
 
 NASTY = "x[i] [/a] :100: \x1b[2J \r::error::a\n  ::warning file=a::b ##[error]c <script>alert(1)</script> ``` [[ATTACHMENT|/a]] \0"
 NOISY = toy_solution(f"print({NASTY!r})\nraise ValueError({NASTY!r})")
-WRONG = toy_solution(returns="scaled, -total")
+WRONG = toy_solution(returns="[-x for x in scaled], -total")
 
 
 def commands(log):
@@ -135,12 +135,12 @@ def test_a_canvas_column_is_never_guessed(here):
         (
             "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)\nParticipant 7731,Al N,,{},100.00,-\n",
             [],
-            "83.33",
+            "91.66",
         ),
         (
             "ID;Name;Status;Bewertung;Bestwertung;Zuletzt\nTeilnehmer/in7731;Al;;{};100,00;-\n",
             ["--column", "Bewertung"],
-            "83,33",
+            "91,66",
         ),
     ],
 )

@@ -81,14 +81,14 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> 
         workers.end()
 
     visible = public + generated
-    earns = not score.is_constant(visible)
+    shares = score.shares(suite, public, hidden, generated)
     cases = [
-        *_named_cases(suite.public, public, "public", explainer.failure, earns=earns),
-        *_named_cases(suite.hidden, hidden, "hidden", explainer.hidden_failure, earns=earns),
-        *_generated_case(suite, generated, earns=earns),
+        *_named_cases(suite.public, public, "public", explainer.failure, shares.public),
+        *_named_cases(suite.hidden, hidden, "hidden", explainer.hidden_failure, shares.hidden),
+        *_generated_case(suite, generated, shares.generated),
     ]
     passed = all(case.ok for case in cases)
-    forfeits = not earns and any(case.passed for case in cases)
+    forfeits = score.is_constant(visible) and any(case.passed for case in cases)
 
     found = FailingInputFinder(suite, runner, oracle).find(visible)
     example = found and describe(found, suite, explainer)
@@ -120,23 +120,24 @@ def _named_cases(
     outcomes: list[Outcome],
     kind: Literal["public", "hidden"],
     explain: Callable[[Outcome], Failure],
-    *,
-    earns: bool,
+    shares: list[float],
 ) -> list[CaseResult]:
-    def one(case: Case, outcome: Outcome) -> CaseResult:
+    def one(case: Case, outcome: Outcome, share: float) -> CaseResult:
+        earned = score.earned(case.points, share)
         if outcome.passed:
-            return CaseResult(case.name, kind, 1, 1, case.points if earns else 0.0, case.points, "")
+            reason = "counts in full once more inputs pass" if earned < case.points else ""
+            return CaseResult(case.name, kind, 1, 1, earned, case.points, reason, None, reason)
         failure = explain(outcome)
-        return CaseResult(case.name, kind, 0, 1, 0.0, case.points, failure.reason, failure.kind, failure.summary)
+        return CaseResult(case.name, kind, 0, 1, earned, case.points, failure.reason, failure.kind, failure.summary)
 
-    return list(map(one, cases, outcomes))
+    return list(map(one, cases, outcomes, shares))
 
 
-def _generated_case(suite: Suite, outcomes: list[Outcome], *, earns: bool) -> list[CaseResult]:
+def _generated_case(suite: Suite, outcomes: list[Outcome], share: float) -> list[CaseResult]:
     """All the generated inputs together, if there are any."""
     if not outcomes:
         return []
     passed, total, points = sum(outcome.passed for outcome in outcomes), len(outcomes), suite.generated_points
-    earned = score.generated_score(points, passed, total) if earns else 0.0
+    earned = score.earned(points, share)
     reason = tally(outcomes)
     return [CaseResult("generated inputs", "generated", passed, total, earned, points, reason, None, reason)]

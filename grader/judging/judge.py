@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import MsgspecError, Struct
 
 from grader.judging.mismatch import Mismatch, find_mismatch
+from grader.judging.outputs import Outputs
 from grader.oracle.client import Oracle
 from grader.oracle.messages import Check, Checked
 from grader.records.suite import Suite, Test
@@ -26,6 +27,8 @@ class Outcome(Struct):
     reply: CallEnding | Mismatch
     passed: bool
     got: Any = None
+    # For a wrong answer that is too large to keep, the indices of its outputs that are right.
+    right_outputs: frozenset[int] = frozenset()
 
     @property
     def returned(self) -> bool:
@@ -65,7 +68,7 @@ def _outcome(suite: Suite, oracle: Oracle | None, test: Test, reply: CallEnding)
     except _UNREADABLE:
         return Outcome(test, Stopped(StopKind.GARBLED), False)
     if isinstance(reply, Returned) and len(reply.value) > 10 * len(test.expected) + 5000:
-        return Outcome(test, find_mismatch(suite, test, got), False)
+        return Outcome(test, find_mismatch(suite, test, got), False, None, Outputs.of(suite).right_in(got, band))
     return Outcome(test, reply, False, got)
 
 

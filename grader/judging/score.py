@@ -1,5 +1,6 @@
 """Verdicts to points. docs/scoring.md explains the rules."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.judging.judge import Outcome
@@ -7,14 +8,34 @@ from grader.records.result import CaseResult, Result, rounded_down
 from grader.records.suite import Suite
 
 
-def generated_score(points: float, passed: int, total: int) -> float:
-    """Half for passing all. The other half grows from nothing at 50%, which luck alone can reach."""
-    return points if passed == total else rounded_down(points * max(0, passed / total - 0.5))
+class Shares(Struct, frozen=True):
+    """How much of its points each row of a result earns, from 0 to 1."""
+
+    public: list[float]
+    hidden: list[float]
+    generated: float
 
 
-def total_score(earned: list[float], max_score: float, *, all_passed: bool) -> float:
+def shares(suite: Suite, public: list[Outcome], hidden: list[Outcome], generated: list[Outcome]) -> Shares:
+    if all(outcome.passed for outcome in public + hidden + generated):
+        return Shares([1 for _ in public], [1 for _ in hidden], 1)
+    from grader.judging.credit import Credit  # a right submission need not wait for it
+
+    credit = Credit(suite, public, generated)
+    return Shares(
+        [credit.of_case(outcome, is_public=True) for outcome in public],
+        [credit.of_case(outcome, is_public=False) for outcome in hidden],
+        credit.of_generated(),
+    )
+
+
+def earned(points: float, share: float) -> float:
+    return points if share == 1 else rounded_down(points * share)
+
+
+def total_score(scores: list[float], max_score: float, *, all_passed: bool) -> float:
     """A failed case costs something even if it was given no points."""
-    return max_score if all_passed else max(0, min(rounded_down(sum(earned)), rounded_down(max_score - 0.01)))
+    return max_score if all_passed else max(0, min(rounded_down(sum(scores)), rounded_down(max_score - 0.01)))
 
 
 def with_near_miss(result: Result, suite: Suite) -> Result:

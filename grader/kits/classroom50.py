@@ -17,27 +17,45 @@ from grader.reports.text import emit, located, name_of, one_line, printable
 from grader.system.files import write_whole
 
 
-def as_classroom50(results: list[Result], environment: Mapping[str, str]) -> dict[str, Any]:
-    rows = []
-    for result in results:
-        rows += [
-            (f"{result.problem}: {name_of(case)}", case.ok, case.score, case.max_score, case.reason)
-            for case in result.cases
-        ]
-        if not result.cases:
-            rows.append((f"{result.problem}: {result.title}", False, 0, result.max_score, located(result)))
-    # Scores must be integers, so fractional points are counted in hundredths.
-    scale = 1 if all(most == int(most) for _, _, _, most, _ in rows) else 100
-    tests: list[dict[str, Any]] = [
-        {
-            "test-name": one_line(name),
-            "passed": passed,
-            "score": math.floor(score * scale + 1e-6),
-            "max-score": math.floor(most * scale + 1e-6),
-            "message": one_line(reason),
-        }
-        for name, passed, score, most, reason in rows
+def _whole(points: float) -> int:
+    return math.floor(points + 1e-6)
+
+
+def _row(name: str, passed: bool, score: int, most: int, reason: str) -> dict[str, Any]:
+    return {
+        "test-name": one_line(name),
+        "passed": passed,
+        "score": score,
+        "max-score": most,
+        "message": one_line(reason),
+    }
+
+
+def _rows(result: Result, scale: int) -> list[dict[str, Any]]:
+    """In whole numbers, none above its row's maximum, that sum to the score rounded down once."""
+    if not result.cases:
+        return [_row(f"{result.problem}: {result.title}", False, 0, _whole(result.max_score * scale), located(result))]
+    cases = result.cases
+    most = [_whole(case.max_score * scale) for case in cases]
+    scores = [min(_whole(case.score * scale), limit) for case, limit in zip(cases, most)]
+    # The fractions, and a near miss's points, go to the rows that have room, the largest fraction first.
+    spare = _whole((result.score or 0) * scale) - sum(scores)
+    while spare > 0 and (open_rows := [row for row, limit in enumerate(most) if scores[row] < limit]):
+        neediest = max(open_rows, key=lambda row: cases[row].score * scale - scores[row])
+        scores[neediest] += 1
+        spare -= 1
+    return [
+        _row(f"{result.problem}: {name_of(case)}", case.ok, score, limit, case.reason)
+        for case, score, limit in zip(cases, scores, most)
     ]
+
+
+def as_classroom50(results: list[Result], environment: Mapping[str, str]) -> dict[str, Any]:
+    # Scores must be integers, so fractional points are counted in hundredths.
+    maxima = [case.max_score for result in results for case in result.cases]
+    maxima += [result.max_score for result in results if not result.cases]
+    scale = 1 if all(most == int(most) for most in maxima) else 100
+    tests = [row for result in results for row in _rows(result, scale)]
     commit = environment.get("COMMIT_URL", "")
     return {
         "schema": "classroom50/result/v1",

@@ -132,6 +132,10 @@ class Suite(Struct, frozen=True):
     order: Order | None = None
     # The least share of the points for a program that is one small edit from right.
     near_miss: float = 0
+    # The names of the outputs, in place of `outputs`, if an answer is a dict of them.
+    output_keys: list[str] = []
+    # Of each output, if they are not equal.
+    weights: list[float] = []
 
     @property
     def arrangement(self) -> Arrangement:

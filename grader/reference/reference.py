@@ -156,7 +156,7 @@ class Reference:
         return Instructions(
             functions=functions,
             parameters=list(problem.inputs),
-            starter=problem.starter or definitions.outline(self.tree, functions),
+            starter=problem.starter or self._outline(functions),
             driver=self._driver(problem.driver) if problem.driver else None,
             forbid=problem.forbid,
             limits=Limits(limits.seconds, max(limits.total_seconds, limits.seconds), limits.memory_mb),
@@ -167,6 +167,13 @@ class Reference:
             libraries=self.provided.libraries,
             max_values=0,  # it is set once the answers are known
         )
+
+    def _outline(self, functions: list[str]) -> str:
+        outline = definitions.outline(self.tree, functions)
+        if len(functions) > 1 and self.problem.has_several_outputs:
+            # A function that is not yet written must not end the driver, and so cost the others their credit.
+            return outline.replace("raise NotImplementedError", "pass")
+        return outline
 
     def _driver(self, name: str) -> Driver:
         self.named(name, "driver")
@@ -246,11 +253,19 @@ class Reference:
                 "counts: add `order: exact` if the statement gives an order, and `order: any` if it does not",
                 "function",
             )
-        outputs = self.problem.outputs
-        if self.problem.has_several_outputs and not (isinstance(value, list) and len(value) == len(outputs)):
-            message = f"`outputs` names {len(outputs)} values, but the reference returns {abridged(value)}"
-            raise self.spec.error(message + self.quoted(arguments), "outputs")
+        if self.problem.has_several_outputs:
+            self._check_outputs(value, arguments)
         return self._without_leftover_labels(value, arguments)
+
+    def _check_outputs(self, value: Any, arguments: bytes) -> None:
+        outputs = self.problem.outputs
+        if isinstance(value, dict):
+            fits, named = value.keys() == set(outputs), f"the keys {', '.join(outputs)}"
+        else:
+            fits, named = isinstance(value, list) and len(value) == len(outputs), f"{len(outputs)} values"
+        if not fits:
+            message = f"`outputs` names {named}, but the reference returns {abridged(value)}"
+            raise self.spec.error(message + self.quoted(arguments), "outputs")
 
     def _without_leftover_labels(self, answer: Any, arguments: bytes) -> Any:
         if not any(is_numbered(table) for _, table in tables_in(answer)) or not self.renumbered:

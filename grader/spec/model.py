@@ -11,6 +11,7 @@ from grader.records.suite import are_several
 from grader.values.arranging import Order
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
+Weight = Annotated[float, Meta(gt=0, le=10_000)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 
 
@@ -66,7 +67,7 @@ class Problem(Section, frozen=True, kw_only=True):
     given: str | None = None
     dimensions: dict[Name, Dimension | str] = {}
     inputs: dict[Name, Input]
-    outputs: list[Name] = []
+    outputs: list[Name] | dict[Name, Weight] = []
     raises: list[Name] = []
     cases: Annotated[list[NamedCase], Meta(min_length=1)]
     generated: Generated = Generated()
@@ -87,7 +88,12 @@ class Problem(Section, frozen=True, kw_only=True):
 
     @property
     def has_several_outputs(self) -> bool:
-        return are_several(self.outputs)
+        return are_several(list(self.outputs))
+
+    @property
+    def weights(self) -> list[float]:
+        """Of the outputs, if the spec states any."""
+        return list(self.outputs.values()) if isinstance(self.outputs, dict) else []
 
 
 def as_list(names: str | list[str]) -> list[str]:

@@ -56,6 +56,9 @@ def read_spec(path: Path) -> Spec:
 
 def _completed(problem: Problem, root: Node, stem: str) -> Problem:
     _check_dimensions(problem, root)
+    if problem.checker and len(set(problem.weights)) > 1:
+        message = "a `checker` judges the whole answer, so `outputs` cannot have weights; list their names"
+        raise SpecError(root.child("outputs").line, message)
     known = list(with_derived(problem.dimensions, {}))
     for name, declared in problem.inputs.items():
         try:

@@ -11,6 +11,7 @@ from grader.reference.reference import Reference
 from grader.suites.answers import least_band, traits_of
 from grader.suites.cases import named_case
 from grader.suites.generating import Generator
+from grader.suites.output_keys import output_keys
 from grader.suites.reals import with_real_bands
 from grader.suites.repeatability import refuse_if_order_matters
 from grader.values import Raises, pack_answer, unpack
@@ -103,12 +104,15 @@ def build(
     # A power of ten, so that it says little about any answer.
     max_values = 10 ** max(5, math.ceil(math.log10(2 * max(len(test.expected) for test in tests))))
     traits = _traits(reference, visible) if problem.hints else {}
+    keys = output_keys(reference, tests)
     built = Suite(
         id=problem.id,
         title=problem.title,
         statement=problem.statement,
         instructions=replace(reference.instructions, max_values=max_values),
-        outputs=problem.outputs,
+        outputs=[] if keys else list(problem.outputs),
+        output_keys=keys,
+        weights=problem.weights,
         decimals=problem.decimals,
         relative=problem.relative,
         order=problem.order,

@@ -71,5 +71,7 @@ def _is_as_stated(reference: Reference, test: Test, stated: Any) -> bool:
 
 def _unwrapped(node: Node, problem: Problem, answer: Any) -> Node:
     """A single output may be stated under its name too."""
-    is_named = isinstance(node.value, dict) and list(node.value) == problem.outputs and not isinstance(answer, dict)
-    return node.child(problem.outputs[0]) if is_named else node
+    is_named = (
+        isinstance(node.value, dict) and list(node.value) == list(problem.outputs) and not isinstance(answer, dict)
+    )
+    return node.child(*problem.outputs) if is_named else node

@@ -1,0 +1,5 @@
+from statistics import median
+
+
+def summary(xs):
+    return median(xs), []

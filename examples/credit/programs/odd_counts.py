@@ -1,0 +1,3 @@
+def summary(xs):
+    middle = sorted(xs)[len(xs) // 2]
+    return middle, [abs(x - middle) for x in xs]

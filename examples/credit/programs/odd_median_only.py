@@ -1,0 +1,2 @@
+def summary(xs):
+    return sorted(xs)[len(xs) // 2], []

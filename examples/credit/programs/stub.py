@@ -1,0 +1,2 @@
+def summary(xs):
+    return 0, xs
