@@ -167,3 +167,13 @@ def test_a_driver_over_several_functions(here):
 def test_outputs_that_cannot_be_scored_are_refused(here, keys, right, message):
     run = here.submit("", spec=here.problem(NUMBERS + keys, f"def f(xs):\n    return {right}\n"))
     assert run.status == 2 and message in run.text
+
+
+def test_stubs_are_known_without_generated_inputs(here):
+    cases = "  - {name: c, args: {xs: [-1, 5]}, points: 3}\noutputs: [sizes, total]"
+    spec = here.problem(
+        NUMBERS.replace("count: 100", "count: 0") + cases, "def f(xs):\n    return list(map(abs, xs)), sum(xs)\n"
+    )
+    returns = {"stubs": "xs, 16", "attempt": "[abs(xs[0]), *xs[1:]], None"}
+    results = here.submit_all({name: f"def f(xs):\n    return {value}\n" for name, value in returns.items()}, spec=spec)
+    assert (results["stubs"]["score"], results["attempt"]["score"]) == (0, 4.5)
