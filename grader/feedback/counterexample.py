@@ -1,15 +1,19 @@
 """Finds the simplest failing input, and makes sure that it fails in a fresh worker."""
 
+import math
 from itertools import takewhile
 from keyword import iskeyword
+from typing import Any
 
 from msgspec import Struct
 
 from grader.calling import way_of_calling
 from grader.errors import GradeError
 from grader.feedback.explain import Explainer
+from grader.feedback.failures import main_failures, was_run
 from grader.feedback.rows import rows
 from grader.feedback.tables import answer_tables, input_tables
+from grader.feedback.wording import size_words
 from grader.judging.judge import Outcome, judge
 from grader.judging.mismatch import is_faint
 from grader.oracle.client import Oracle
@@ -18,12 +22,18 @@ from grader.records.suite import Instructions, Suite, Test
 from grader.sandbox.host import HostFault, Unavailable
 from grader.sandbox.messages import Raised, Returned
 from grader.sandbox.runner import NOT_RUN, Runner
+from grader.suites.simplicity import is_plain, lengths, rank
 from grader.values import LEFT_OUT, ArrayData, Raises, pack_answer, unpack
 from grader.values.literals import as_json, literal
 
 # Up to this many numbers, a call is written out in full.
 PASTEABLE = 120
+SHOWN_VALUES = 12
 EARLIER_CALLS = 3
+# So many of the simplest failures are looked through for one that is clearly wrong.
+RANKED = 40
+# Code that uses its whole time on an input of up to this bulk is taken to be in an endless loop.
+SMALL = 30
 _IMPORTS = {"pandas": "import pandas as pd", "torch": "import torch"}
 
 
@@ -34,6 +44,8 @@ class FailingInput(Struct, frozen=True):
     stateful: bool = False
     # For a stateful function, the calls to make first, if a few are enough.
     after: list[Test] = []
+    # For a time-out: whether the call had less than the limit, since an earlier one had used it all.
+    was_hurried: bool = False
 
 
 class FailingInputFinder:
@@ -45,14 +57,15 @@ class FailingInputFinder:
         failures = [outcome for outcome in outcomes if not outcome.passed and outcome.reply != NOT_RUN]
         if not failures:
             return None
-        # Later time-outs had less time, so only the first is sure to be one.
-        slow = [each for each in failures if each.timed_out]
-        if len(slow) == len(failures):
-            return FailingInput(slow[0])
-        ranked = sorted((each for each in failures if each not in slow), key=lambda each: each.test.simplicity)
+        main = main_failures([each for each in failures if was_run(each)] or failures)
+        if main[0].timed_out:
+            return _slow_input([each for each in failures if each.timed_out])
+        ranked = sorted(main, key=lambda each: rank(each.test))
         # A plain difference teaches more than one in the last decimals.
-        plain = (each for each in ranked if each.test.by_hand and not is_faint(self.suite, each.test, each.got))
-        simplest = next(plain, ranked[0])
+        clear = [
+            each for each in ranked[:RANKED] if each.test.by_hand and not is_faint(self.suite, each.test, each.got)
+        ]
+        simplest = next((each for each in clear if is_plain(each.test)), (clear or ranked)[0])
         again = self._fresh(simplest.test)
         if again.passed:
             return self._stateful(simplest, outcomes)
@@ -61,7 +74,7 @@ class FailingInputFinder:
         return self._shrunk(again) or FailingInput(again)
 
     def _shrunk(self, failure: Outcome) -> FailingInput | None:
-        if not self.oracle or not failure.answered or failure.test.by_hand:
+        if not self.oracle or not failure.answered or is_plain(failure.test):
             return None
         try:
             shrunk = self.oracle.shrink(failure.test, self._ask)
@@ -97,6 +110,14 @@ class FailingInputFinder:
         return found
 
 
+def _slow_input(slow: list[Outcome]) -> FailingInput:
+    """Later calls had less time, so one of those is believed only if it is tiny and the first was small too."""
+    first = slow[0]
+    tiny = [each for each in slow if was_run(each) and is_plain(each.test)] if first.test.bulk <= SMALL else []
+    simplest = min(main_failures(tiny), key=lambda each: rank(each.test)) if tiny else first
+    return FailingInput(simplest, was_hurried=simplest is not first)
+
+
 def argument_texts(test: Test, most: int | None = None) -> list[str | None]:
     """Each argument as Python, or None where it is left out."""
     return [None if value is LEFT_OUT else literal(value, most=most) for value in unpack(test.arguments)]
@@ -118,6 +139,12 @@ def _variable(name: str, instructions: Instructions) -> str:
     return name
 
 
+def _assignment(name: str, value: Any, *, complete: bool) -> str:
+    line = f"{name} = {literal(value, most=None if complete else SHOWN_VALUES)}"
+    is_cut = not complete and math.prod(lengths(value)) > SHOWN_VALUES
+    return f"{line}  # {size_words(value)}" if is_cut else line
+
+
 def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counterexample:
     outcome, instructions, way = found.outcome, suite.instructions, way_of_calling(suite.instructions)
     values = unpack(outcome.test.arguments)
@@ -130,18 +157,22 @@ def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counter
     lines += [way.set_up() + "\n"] if way.set_up() else []
     for test in found.after:
         lines.append(f"{way.example_call(argument_texts(test))}  # an earlier call")
-    lines += [f"{name} = {literal(value, most=None if complete else 12)}" for name, value in variables.items()]
+    lines += [_assignment(name, value, complete=complete) for name, value in variables.items()]
     passed = [_variable(name, instructions) if name in arguments else None for name in instructions.parameters]
     lines.append(way.example_call(passed))
     failure = explainer.failure(outcome)
-    reply = outcome.reply
+    reply, reason = outcome.reply, failure.reason
+    if found.was_hurried:
+        reason += (
+            f". It had less time because an earlier call had used the whole limit ({instructions.limits.seconds:g} s)"
+        )
     return Counterexample(
         arguments={name: as_json(value) for name, value in arguments.items()},
         expected=as_json(unpack(outcome.test.expected), decimals=suite.decimals),
         got=as_json(outcome.got) if outcome.returned else None,
         call="\n".join(lines),
         complete=complete,
-        reason=failure.reason,
+        reason=reason,
         failure=failure.kind,
         summary=failure.summary,
         rows=rows(suite, outcome.test, outcome.got) if outcome.returned else [],

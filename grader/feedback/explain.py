@@ -2,7 +2,7 @@
 
 import errno
 
-from grader.feedback.wording import worded
+from grader.feedback.wording import listed, size_words, worded
 from grader.judging.judge import Outcome
 from grader.judging.mismatch import Mismatch, find_mismatch
 from grader.records.failure import Failure, Location
@@ -52,7 +52,9 @@ class Explainer:
             case Stopped(StopKind.TOTAL_TIME):
                 return self._out_of_total_time(reply)
             case Stopped():
-                return Failure.of("stopped", reply.reason, "".join(f" at {at}" for at in self.traceback(outcome)[-1:]))
+                where = "".join(f" at {at}" for at in self.traceback(outcome)[-1:])
+                size = self._size(outcome) if reply.kind in (StopKind.TIME, StopKind.MEMORY) else ""
+                return Failure.of("stopped", reply.reason, where + size)
             case Oversized():
                 return Failure.of("too_large", reply.reason)
             case Raised():
@@ -64,6 +66,11 @@ class Explainer:
                     "prints", "prints and does not return", ": the result is None. Use `return`, not `print`"
                 )
         return worded(find_mismatch(self.suite, outcome.test, outcome.got), self.suite, outcome.test)
+
+    def _size(self, outcome: Outcome) -> str:
+        arguments = zip(self.suite.instructions.parameters, unpack(outcome.test.arguments))
+        sizes = [f"`{name}` has {words}" for name, value in arguments if (words := size_words(value))]
+        return f", when {listed(sizes)}" if sizes else ""
 
     def _raised(self, outcome: Outcome, reply: Raised) -> Failure:
         summary, detail = f"raises {reply.kinds[0]}", f": {reply.message}" if reply.message else ""

@@ -1,12 +1,15 @@
 """Words for a mismatch, and for the parts of an answer."""
 
+from typing import Any
+
 from grader.judging.mismatch import Form, Mismatch
 from grader.records.failure import Failure
 from grader.records.suite import Suite, Test
+from grader.suites.simplicity import lengths
 from grader.values import Opaque, Table, unpack
 from grader.values.arranging import Misordered
 from grader.values.compare import Place
-from grader.values.data import TextForm
+from grader.values.data import TableArgument, TextForm
 from grader.values.literals import abridged, literal
 
 # An answer with more values than this is told how many of them differ.
@@ -34,6 +37,20 @@ def part_name(suite: Suite, place: Place) -> str:
 def listed(words: list[str]) -> str:
     """Such as `a, b and c`."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as `1 item` or `2,000 items`."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def size_words(argument: Any) -> str:
+    """Words that follow "has"; empty for a single value."""
+    sizes = lengths(argument)
+    if len(sizes) != 1:
+        return f"shape {sizes}" if sizes else ""
+    noun = "row" if isinstance(argument, TableArgument) else "character" if isinstance(argument, str) else "item"
+    return counted(sizes[0], noun)
 
 
 def worded(mismatch: Mismatch, suite: Suite, test: Test) -> Failure:

@@ -16,6 +16,8 @@ from grader.values.literals import abridged
 
 # Moves a real number or an array of them a little, giving a NumPy array of floats.
 Move = Callable[[Any], Any]
+# Gives a number for a number, and a letter for a letter.
+Relabel = Callable[[Any], Any]
 
 
 class Input(Section, frozen=True, kw_only=True, tag_field="type"):
@@ -146,6 +148,10 @@ class Input(Section, frozen=True, kw_only=True, tag_field="type"):
     def simpler(self, value: Any, *, finely: bool) -> Iterator[Any]:
         """Simpler values, boldest first, which need not be valid. Fine ones change one number of many."""
         return iter(())
+
+    def relabelled(self, value: Any, change: Relabel) -> Any:
+        """The value with each number and letter changed, which need not be valid. Choices stay as they are."""
+        return value
 
     def weigh(self, value: Any) -> tuple[int, int]:
         """The value's bulk and effort; see `Test`."""

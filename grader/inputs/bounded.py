@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from grader.inputs.base import Input
+from grader.inputs.base import Input, Relabel
 from grader.inputs.drawing import Drawing
 from grader.inputs.expressions import BadDeclaration, Known, Outside, check_expression, evaluate, significant
 from grader.inputs.sizes import Dimensions, Measure
@@ -59,10 +59,25 @@ class Bounded(Input, frozen=True, kw_only=True):
     def simpler(self, value: Any, *, finely: bool) -> Iterator[Any]:
         return iter(()) if finely else simpler_numbers(value)
 
+    def relabelled(self, value: Any, change: Relabel) -> Any:
+        return type(value)(change(value))
+
 
 def simpler_numbers(value: Any) -> Iterator[Any]:
     """Shorter or smaller numbers of the same type, simplest first."""
-    shorter = [0, 1, -1, round(value), *(significant(value, digits) for digits in (1, 2, 4, 7) if abs(value) < 1e300)]
+    shorter = [
+        0,
+        1,
+        -1,
+        2,
+        round(value),
+        *(significant(value, digits) for digits in (1, 2, 4, 7) if abs(value) < 1e300),
+    ]
+    if abs(value) > 3:
+        shorter += [3, -2, value // 10, value // 2]
+    if value % 1:
+        shorter += [0.5, 0.1, 1.5]
+    shorter.append(abs(value))
     if type(value) is int:
         shorter += [value - value // part for part in (2, 4, 8, 32)] + [value - 1 if value > 0 else value + 1]
     return (number for number in dict.fromkeys(map(type(value), shorter)) if number != value)

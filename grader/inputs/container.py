@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from grader.inputs.base import Input, Move
+from grader.inputs.base import Input, Move, Relabel
 from grader.inputs.drawing import Drawing
 from grader.inputs.sizes import Length, Range, shorter_selections
 from grader.inputs.slots import Slot, replaced
@@ -51,6 +51,9 @@ class Container(Input, frozen=True):
             yield from shorter(value, self.lengths())
         for key, part in self.children(value)[:SIMPLIFIED_ITEMS]:
             yield from (replaced(value, {key: item}) for item in part.simpler(value[key], finely=finely))
+
+    def relabelled(self, value: Any, change: Relabel) -> Any:
+        return replaced(value, {key: part.relabelled(value[key], change) for key, part in self.children(value)})
 
     def traits(self, name: str, value: Any) -> Iterator[Trait]:
         yield from length_traits(name, value, self.lengths())

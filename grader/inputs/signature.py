@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
-from grader.inputs.base import Input, Move
+from grader.inputs.base import Input, Move, Relabel
 from grader.inputs.drawing import Drawing, Hooks
 from grader.inputs.expressions import Known, Outside
 from grader.inputs.profiles import Profile
+from grader.inputs.relabelling import relabellings, replacements
 from grader.inputs.sizes import Dimensions, Measure, free_dimensions, shorter_selections, span, with_derived
 from grader.inputs.traits import as_grid, grid_pair_traits, pair_traits, size_traits
 from grader.records.suite import Trait
@@ -123,11 +124,26 @@ class Signature:
         for name in sorted(sizes.keys() - fixed, key=lambda name: (-sizes[name], name)):
             for kept in shorter_selections(sizes[name]):
                 yield self.cut(values, name, kept), sizes | {name: len(kept)}
+        for change in relabellings(self.symbols(values)):
+            yield self.relabelled(values, change), sizes
         for finely in (False, True):
             for index, (name, declared) in enumerate(self.inputs.items()):
                 if name not in fixed and values[index] is not LEFT_OUT:
                     for simpler in declared.simpler(values[index], finely=finely):
                         yield [*values[:index], simpler, *values[index + 1 :]], sizes
+        for change in replacements(self.symbols(values)):
+            yield self.relabelled(values, change), sizes
+
+    def relabelled(self, values: list[Any], change: Relabel) -> list[Any]:
+        """What an instructor's strategy depends on stays as it is."""
+        fixed, changed = self.unchecked_needs(), self._each("relabelled", values, change)
+        return [old if name in fixed else new for name, old, new in zip(self.inputs, values, changed)]
+
+    def symbols(self, values: list[Any]) -> list[Any]:
+        """The different numbers and letters that `relabelled` would change."""
+        found: dict[Any, Any] = {}
+        self.relabelled(values, lambda symbol: found.setdefault(symbol, symbol))
+        return list(found)
 
     def weigh(self, values: list[Any]) -> tuple[int, int]:
         weights = [declared.weigh(value) for _, declared, value in self.given(values)]

@@ -126,10 +126,12 @@ def free_names(expression: str, dimensions: Dimensions) -> set[str]:
 
 
 def shorter_selections(size: int) -> Iterator[list[int]]:
-    """Which places to keep when shrinking: the first one or two, then all but ever smaller stretches."""
+    """Which places to keep when shrinking: the first one or two, then all but ever smaller stretches or both ends."""
     yield from (list(range(few)) for few in (1, 2) if few < size - 1)
     stretch = (size + 1) // 2
     while stretch:
-        for start in list(range(0, size, stretch))[:-5:-1]:
+        for start in list(range(0, size, stretch))[::-1][: 4 if size > 12 else size]:
             yield [place for place in range(size) if not start <= place < start + stretch]
+        if 2 * stretch < size:
+            yield list(range(stretch, size - stretch))
         stretch //= 2

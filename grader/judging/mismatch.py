@@ -6,7 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.records.suite import Suite, Test
-from grader.values import Opaque, Raises, Table, bands, compare, is_number, leaves, shape, unpack
+from grader.suites.simplicity import is_faint_error
+from grader.values import Opaque, Raises, Table, compare, is_number, leaves, shape, unpack
 from grader.values.compare import Place, at
 from grader.values.data import TextForm
 from grader.values.tables import tables_in, with_tables, without_labels
@@ -120,4 +121,4 @@ def _is_numeric(value: Any) -> bool:
 
 def is_faint(suite: Suite, test: Test, got: Any) -> bool:
     """Whether a wrong answer is so close that it would pass for rounding error."""
-    return bands.agrees(got, unpack(test.expected), suite.decimals - 2)
+    return is_faint_error(got, unpack(test.expected), suite.decimals)

@@ -1,5 +1,7 @@
 """Words for the lines on which a small change would mend a submission. The change itself is never told."""
 
+from pathlib import PurePath
+
 from grader.records.failure import Location
 from grader.records.result import Result
 
@@ -18,17 +20,14 @@ def change_sentence(result: Result) -> str:
         both = " and ".join(_where(result, place, f"line {place.line}", names_file=True) for place in places)
         return f"Two changes, {both}, {effect}"
     low, high = sorted((first.line, last.line))
-    return (
-        f"Two changes, {_where(result, first, f'line {low}' if low == high else f'lines {low} and {high}')}, {effect}"
-    )
+    lines = f"line {low}" if low == high else f"lines {low} and {high}"
+    return f"Two changes, {_where(result, first, lines)}, {effect}"
 
 
 def _where(result: Result, place: Location, lines: str, *, names_file: bool = False) -> str:
     if place.cell:
         return f"in cell {place.cell}, {lines}"
-    is_main = (
-        not names_file and result.submission.replace("\\", "/").rpartition("/")[2] == place.file.rpartition("/")[2]
-    )
+    is_main = not names_file and PurePath(result.submission).name == PurePath(place.file).name
     return f"on {lines}" if is_main else f"in {place.file}, {lines}"
 
 

@@ -12,6 +12,8 @@ from grader.suites.killing import find_killers
 from grader.suites.making import TestMaker
 from grader.suites.observing import Observation, Observer
 from grader.suites.selecting import Selection
+from grader.suites.simplest import simplest_inputs
+from grader.suites.simplicity import SIMPLEST_SHARE, rank
 from grader.suites.sizes import answer_class, can_be_large, lengths_of
 from grader.values import unpack
 from grader.values.arrays import unpack_arguments
@@ -46,7 +48,7 @@ class Generator:
             reasons = ", ".join(f"{times} {why}" for why, times in dropped.most_common())
             advice = "narrow the declarations, or draw valid inputs with a `custom` strategy"
             raise self.reference.spec.error(f"only {len(tests)} inputs are usable ({reasons}); {advice}", "inputs")
-        return sorted(tests, key=lambda test: test.simplicity)
+        return sorted(tests, key=rank)
 
     def _searched(self, costly: list[Test], usual: list[Test], examples: list[Test]) -> list[Test]:
         reference = self.reference
@@ -69,7 +71,20 @@ class Generator:
         self.advance(0.1)
         self.failing_input = observer.failing_input
         made = {test.arguments: test for test in costly + usual}
-        return self._selected(kept, drawn, _merged(drawn, killers + found), made)
+        simplest = self._simplest(made)
+        made |= {test.arguments: test for test in simplest}
+        known = {each.candidate.packed: each for each in seen}
+        kept += [known.get(test.arguments) or self._observed(observer, test, probed=True) for test in simplest]
+        found = _merged(drawn, killers + found)
+        # The simplest inputs take the place of the smallest drawn ones, which now come last.
+        smallest = sorted(usual, key=lambda test: test.simplicity)[: len(simplest)]
+        displaced = {test.arguments for test in smallest}
+        return self._selected(kept, sorted(drawn, key=lambda each: each.candidate.packed in displaced), found, made)
+
+    def _simplest(self, made: dict[bytes, Test]) -> list[Test]:
+        inputs = simplest_inputs(self.reference, list(made.values()), self.taken, int(self.count * SIMPLEST_SHARE))
+        tests = self.maker.tests(inputs, searched=True)
+        return [test for packed, new in zip(inputs, tests) if (test := new or made.get(packed))]
 
     def _observed(self, observer: Observer, test: Test, *, probed: bool) -> Observation:
         """A test that is too large to probe still has a size and an answer."""

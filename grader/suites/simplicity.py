@@ -4,11 +4,13 @@ import math
 from typing import Any
 
 from grader.records.suite import Test
-from grader.values import ArrayData, Raises, is_number, leaves, unpack
+from grader.values import ArrayData, Raises, bands, is_number, leaves, unpack
 from grader.values.data import LibraryArgument
 
 # An input with more values than this is weighed by its digits alone, which is quicker.
 WEIGHED_IN_FULL = 60
+# This share of a suite is made of the simplest inputs that the problem has.
+SIMPLEST_SHARE = 0.1
 ITEM_WEIGHT, DECIMAL_WEIGHT = 2, 3
 
 
@@ -43,6 +45,22 @@ def rank(test: Test) -> tuple[bool, int, float, int]:
     return not test.by_hand, test.bulk, weight(test.arguments) if test.bulk <= WEIGHED_IN_FULL else 0, test.effort
 
 
+def is_plain(test: Test) -> bool:
+    """Whether it is so simple that shrinking could gain little: a few values, none far from 0 or "a"."""
+    if not test.by_hand:
+        return False
+    values = leaves(unpack(test.arguments))
+    numbers = list(filter(is_number, values))
+    letters = "".join(value for value in values if isinstance(value, str))
+    # Choices are not in the bulk, and have nothing to shrink.
+    has_text = test.bulk > len(numbers)
+    if has_text and (len(letters) > 4 or set(filter(str.isalpha, letters.lower())) - set("abc")):
+        return False
+    return all(length <= 3 for value in unpack(test.arguments) for length in lengths(value)) and all(
+        number in range(-2, 4) for number in numbers
+    )
+
+
 def lengths(value: Any) -> tuple[int, ...]:
     """An argument's length, or an array's shape; nothing for a single value."""
     if isinstance(value, LibraryArgument):
@@ -63,3 +81,8 @@ def manner(got: Any) -> tuple[str, ...]:
     if isinstance(got, Raises):
         return "raises", *got.kinds[:1]
     return ("nothing",) if got is None else ("returns",)
+
+
+def is_faint_error(got: Any, expected: Any, decimals: int) -> bool:
+    """Whether a wrong answer is so close that it would pass for rounding error."""
+    return bands.agrees(got, expected, decimals - 2)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from grader.inputs.base import Input, Move
+from grader.inputs.base import Input, Move, Relabel
 from grader.inputs.drawing import Drawing
 from grader.inputs.expressions import Outside
 from grader.inputs.node import Node, SpecError
@@ -79,6 +79,9 @@ class AnyOf(Input, frozen=True, kw_only=True, tag="any_of"):
 
     def simpler(self, value: Any, *, finely: bool) -> Iterator[Any]:
         return self._option(value).simpler(value, finely=finely)
+
+    def relabelled(self, value: Any, change: Relabel) -> Any:
+        return self._option(value).relabelled(value, change)
 
     def traits(self, name: str, value: Any) -> Iterator[Trait]:
         option = self._option(value)

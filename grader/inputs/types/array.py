@@ -6,7 +6,7 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from grader.inputs import array_changes, row_labels, table_columns
-from grader.inputs.base import Input, Move
+from grader.inputs.base import Input, Move, Relabel
 from grader.inputs.bounded import Bounded, simpler_numbers
 from grader.inputs.drawing import Drawing
 from grader.inputs.expressions import BadDeclaration, Known, Outside, significant
@@ -282,6 +282,13 @@ class Array(Bounded, frozen=True, kw_only=True, tag="array"):
         for simpler in (_one_entry_simpler if finely else _all_entries_simpler)(array):
             yield self._delivered(simpler, labels)
 
+    def relabelled(self, value: Any, change: Relabel) -> Any:
+        if self.missing and (gaps := gaps_in(value)):
+            return with_gaps(self.relabelled(without_gaps(value), change), gaps)
+        array = _numbers(value)
+        changed = np.array(list(map(change, array.ravel().tolist())), array.dtype).reshape(array.shape)
+        return self._delivered(changed, row_labels.of(value))
+
     def weigh(self, value: Any) -> tuple[int, int]:
         bulk, effort = super().weigh(value)
         # As in a table, a missing value weighs more than a short number.
@@ -346,7 +353,7 @@ def _one_entry_simpler(array: Any) -> Iterator[Any]:
     if array.size > 30:
         return
     for index, item in enumerate(array.ravel().tolist()):
-        for number in list(simpler_numbers(item))[:5] if abs(item) not in (0, 1) else []:
+        for number in list(simpler_numbers(item))[:9] if item else []:
             changed = array.copy()
             changed.flat[index] = number
             yield changed

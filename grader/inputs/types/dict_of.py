@@ -1,6 +1,6 @@
 from typing import Any
 
-from grader.inputs.base import Input
+from grader.inputs.base import Input, Relabel
 from grader.inputs.container import Container, topped_up
 from grader.inputs.drawing import Drawing
 from grader.inputs.expressions import BadDeclaration
@@ -63,3 +63,6 @@ class DictOf(Container, frozen=True, kw_only=True, tag="dict"):
         fitted = {self.keys.fit(key, drawing): self.values.fit(item, drawing) for key, item in pairs}
         keys = topped_up(list(fitted), low, self.keys, drawing.for_items("key"))
         return {key: fitted[key] if key in fitted else self.values.draw(drawing.for_items()) for key in keys}
+
+    def relabelled(self, value: Any, change: Relabel) -> Any:
+        return {self.keys.relabelled(key, change): self.values.relabelled(item, change) for key, item in value.items()}

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from grader.inputs.base import Input
+from grader.inputs.base import Input, Relabel
 from grader.inputs.container import length_traits, selected, shorter
 from grader.inputs.drawing import Drawing
 from grader.inputs.node import Node
@@ -83,6 +83,11 @@ class String(Input, frozen=True, kw_only=True, tag="str"):
 
     def simpler(self, value: Any, *, finely: bool) -> Iterator[Any]:
         return iter(()) if finely else shorter(value, self.lengths())
+
+    def relabelled(self, value: Any, change: Relabel) -> Any:
+        declared = None if self.alphabet is None else _alphabet(self.alphabet, "")
+        changed = ((letter, change(letter)) for letter in value)
+        return "".join(new if declared is None or new in declared else old for old, new in changed)
 
     def traits(self, name: str, value: Any) -> Iterator[Trait]:
         yield from length_traits(name, value, self.lengths())

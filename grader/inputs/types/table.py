@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from grader.errors import suggestion
 from grader.inputs import row_labels, table_columns
-from grader.inputs.base import Input, Move
+from grader.inputs.base import Input, Move, Relabel
 from grader.inputs.container import SIMPLIFIED_ITEMS
 from grader.inputs.drawing import Drawing
 from grader.inputs.expressions import BadDeclaration, Outside
@@ -183,6 +183,9 @@ class Table(Input, frozen=True, kw_only=True, tag="table"):
             for row, cell in enumerate(value.contents[name][:SIMPLIFIED_ITEMS]):
                 for simpler in () if cell is None else declared.simpler(cell, finely=False):
                     yield self._with_cell(value, name, row, simpler)
+
+    def relabelled(self, value: Any, change: Relabel) -> Any:
+        return replace(value, contents=self._mapped(value, lambda declared, cell: declared.relabelled(cell, change)))
 
     def weigh(self, value: Any) -> tuple[int, int]:
         if not self._is_whole(value):
