@@ -102,3 +102,24 @@ def test_every_report_shows_the_changed_line(tmp_path, capsys):
     assert all("7 | return a &lt;b" in text for text in marked_up)
     assert '<mark class="failed">    return a &lt;b</mark>' in (tmp_path / "index.html").read_text()
     assert ",line=7," in github._annotation(result)
+
+
+def test_lists_are_described_plainly_and_dicts_key_by_key(here):
+    inputs, right = "xs: {type: list, of: {type: int}, length: {min: 1}}", "return {'n': len(xs), 'all': xs}"
+    wrong = {
+        "renamed": "return {'size': len(xs), 'all': xs}",
+        "longer": "return {'n': len(xs), 'all': xs + xs}",
+        "wrapped": "return {'n': [len(xs)], 'all': xs}",
+    }
+    results = graded(here, inputs, {"xs": [1]}, right, wrong)
+    examples = {name: result["counterexample"] for name, result in results.items()}
+    assert {name: example["reason"] for name, example in examples.items()} == {
+        "renamed": "returns a dict that lacks the key 'n', and has the extra key 'size'",
+        "longer": "`result['all']` has 2 items, where 1 is expected",
+        "wrapped": "`result['n']` is a list of 1 item, where a number is expected",
+    }
+    assert [(row["name"], row["expected"][0][0], row["got"][0][0]) for row in examples["renamed"]["rows"]] == [
+        ("result['n']", "1", "(no such key)"),
+        ("result['all']", "[0]", "[0]"),
+        ("result['size']", "(no such key)", "1"),
+    ]

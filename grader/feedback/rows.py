@@ -15,6 +15,7 @@ from grader.values.literals import literal
 # An output with more values than this is shown only where it differs.
 WHOLE = 12
 PLACES = 3
+KEYS = 6
 
 
 def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
@@ -29,6 +30,9 @@ def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
         wrong = list(islice(compare.differences(at(got, output), at(low, output), at(high, output), output), WHOLE + 1))
         if wrong and all(any(each.place[: len(place)] == place for place in in_tables) for each in wrong):
             continue
+        if wrong and type(at(got, output)) is type(at(expected, output)) is dict:
+            found += _key_rows(suite, output, *(at(each, output) for each in (got, expected, low, high)))
+            continue
         marked = {difference.place for difference in wrong}
         small = len(leaves(at(expected, output))) <= WHOLE
         if any(difference.structural for difference in wrong) and len(wrong) > 1:
@@ -37,6 +41,28 @@ def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
             right = _pieces(at(expected, place), place, marked, suite.decimals)
             mine = _pieces(at(got, place), place, marked, None if wrong and has_wrong_values else suite.decimals)
             found.append(OutputRow(part_name(suite, place), right, mine, not wrong))
+    return found
+
+
+def _key_rows(suite: Suite, output: Place, got: Any, expected: Any, low: Any, high: Any) -> list[OutputRow]:
+    """A row for each key of two dicts, or only for the first wrong ones if there are many."""
+    keys = list(expected | got)
+    right = {key for key in expected if key in got and compare.accepts(got[key], low[key], high[key])}
+    if len(keys) > KEYS:
+        keys = [key for key in keys if key not in right][:KEYS]
+    found = []
+    for key in keys:
+        wanted = mine = [("(no such key)", True)]
+        marked: set[Place] = {()}
+        if key in got and key in expected:
+            marked = {each.place for each in islice(compare.differences(got[key], low[key], high[key]), WHOLE)}
+            if marked and len(leaves(expected[key])) > WHOLE:
+                marked = {()}
+        if key in expected:
+            wanted = _pieces(expected[key], (), marked, suite.decimals)
+        if key in got:
+            mine = _pieces(got[key], (), marked, suite.decimals if key in right else None)
+        found.append(OutputRow(part_name(suite, (*output, key)), wanted, mine, key in right))
     return found
 
 

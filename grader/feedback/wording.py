@@ -6,14 +6,15 @@ from grader.judging.mismatch import Form, Mismatch
 from grader.records.failure import Failure
 from grader.records.suite import Suite, Test
 from grader.suites.simplicity import lengths
-from grader.values import Opaque, Table, unpack
+from grader.values import ArrayData, Opaque, Table, unpack
 from grader.values.arranging import Misordered
 from grader.values.compare import Place
-from grader.values.data import TableArgument, TextForm
+from grader.values.data import ArrayArgument, TableArgument, TextForm
 from grader.values.literals import abridged, literal
 
 # An answer with more values than this is told how many of them differ.
 FEW_VALUES = 12
+KEYS_NAMED = 4
 _TYPE_WORDS: dict[type, str] = {bool: "True or False", str: "a string", set: "a set", bytes: "bytes"}
 _TYPE_WORDS |= {Misordered: "a dict with the right items in another order", TextForm: "a date or an interval"}
 _CELL_WORDS = {"text": "text", "number": "a number", "date": "a date", "duration": "a duration"}
@@ -59,7 +60,7 @@ def worded(mismatch: Mismatch, suite: Suite, test: Test) -> Failure:
     if mismatch.kind == "refused_by_checker":
         return Failure.of(mismatch.kind, "returns an answer that is not a valid one")
     if mismatch.forms:
-        return Failure(mismatch.kind, "wrong shape or type", _wrong_shape(suite, mismatch.places[0], *mismatch.forms))
+        return _misshapen(suite, test, mismatch.places[0], *mismatch.forms)
     names = [f"`{part_name(suite, place)}`" for place in mismatch.places]
     summary = f"wrong {listed(names) if suite.outputs else 'answer'}"
     # Labels that are numbers are most likely the default index, which says more than their kind does.
@@ -79,16 +80,48 @@ def worded(mismatch: Mismatch, suite: Suite, test: Test) -> Failure:
     return Failure.of(mismatch.kind, summary)
 
 
-def _wrong_shape(suite: Suite, place: Place, got: Form, expected: Form) -> str:
+def _misshapen(suite: Suite, test: Test, place: Place, got: Form, expected: Form) -> Failure:
+    """Arrays and shapes are spoken of only to a student who was given an array."""
+    has_arrays = any(isinstance(value, ArrayData | ArrayArgument) for value in unpack(test.arguments))
+    described = _described if has_arrays else _described_plainly
+    mine, right = described(got, expected), described(expected, got)
+    name = f"`{part_name(suite, place)}`" if place or suite.outputs else ""
+    subject, owner = (f"{name} is", f"{name} has") if name else ("returns", "returns")
+    summary = "wrong shape or type" if has_arrays or Table in (got.type, expected.type) else "wrong type"
     if suite.has_several_outputs and not place:
-        count = f"{got.length} values" if got.type is list and got.length != 1 else _described(got, expected)
-        return f"returns {count}, where {len(suite.outputs)} values are expected: ({', '.join(suite.outputs)})"
-    subject = f"`{part_name(suite, place)}` is" if place or suite.outputs else "returns"
-    if got.type is Misordered:
-        return f"{subject} {_described(got, expected)}"
-    return (
-        f"{subject} {_described(got, expected)}, where {_described(expected, got)} is expected{_advice(got, expected)}"
-    )
+        count = f"{got.length} values" if got.type is list and got.length != 1 else mine
+        reason = f"returns {count}, where {len(suite.outputs)} values are expected: ({', '.join(suite.outputs)})"
+        summary = "wrong number of values"
+    elif got.type is Misordered:
+        summary, reason = "wrong order", f"{subject} {mine}"
+    elif got.type is expected.type is dict:
+        summary, reason = "wrong keys", f"{subject} a dict that {_key_faults(got, expected)}"
+    elif got.type is expected.type is list and not has_arrays and got.length != expected.length:
+        wanted = "1 is" if expected.length == 1 else f"{expected.length:,} are"
+        summary, reason = "wrong number of items", f"{owner} {counted(got.length, 'item')}, where {wanted} expected"
+    else:
+        reason = f"{subject} {mine}, where {right} is expected{_advice(got, expected)}"
+    return Failure("wrong_shape", summary, reason)
+
+
+def _key_faults(got: Form, expected: Form) -> str:
+    def keys(own: list[Any], adjective: str) -> str:
+        named = [literal(key, most=5) for key in own[:KEYS_NAMED]] + (["more"] if len(own) > KEYS_NAMED else [])
+        return f"the {adjective}{'key' if len(own) == 1 else 'keys'} {listed(named)}"
+
+    faults = [f"lacks {keys(expected.own_keys, '')}"] if expected.own_keys else []
+    if got.own_keys:
+        faults.append(f"has {keys(got.own_keys, 'extra ')}")
+    return ", and ".join(faults)
+
+
+def _described_plainly(form: Form, other: Form) -> str:
+    if form.type is not list:
+        return "a number" if form.is_numeric else _described(form, other)
+    if form.is_numeric and form.shape is None:
+        return f"a list of {counted(form.length, 'item')} that are not all of one length"
+    *outer, last = form.shape or (form.length,)
+    return "a list of " + " of ".join([*(counted(length, "list") for length in outer), counted(last, "item")])
 
 
 def _advice(got: Form, expected: Form) -> str:
@@ -127,7 +160,7 @@ def _described(form: Form, other: Form) -> str:
     if form.type is Table:
         return _described_table(form, other)
     if form.type is dict:
-        return f"a dict with the keys {abridged(form.keys)}"
+        return f"a dict with the keys {abridged(form.keys)}" if form.keys else "an empty dict"
     if form.is_numeric:
         return "a single number, shape ()" if other.type is list else "a number"
     return f"an object of type {form.class_name}" if form.type is Opaque else _TYPE_WORDS.get(form.type, "None")

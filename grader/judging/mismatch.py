@@ -29,16 +29,19 @@ class Form(Struct, frozen=True):
     class_name: str = ""
     # Of a table, the name of each level of its row labels. Its columns are the keys.
     levels: list[str | None] = []
+    # Of a dict, the keys that the one it is compared with lacks.
+    own_keys: list[Any] = []
 
 
-def form_of(value: Any) -> Form:
+def form_of(value: Any, other: Any) -> Form:
     if isinstance(value, list):
         return Form(list, len(value), _is_numeric(value), shape(value))
     if isinstance(value, Table):
         kind, columns = "Series" if value.columns is None else "DataFrame", (value.columns or [])[:KEYS_KEPT]
         return Form(Table, len(value.rows), keys=columns, class_name=kind, levels=value.levels)
     if isinstance(value, dict):
-        return Form(type(value), len(value), keys=list(value)[:KEYS_KEPT])
+        own = [key for key in value if key not in other] if isinstance(other, dict) else []
+        return Form(type(value), len(value), keys=list(value)[:KEYS_KEPT], own_keys=own[:KEYS_KEPT])
     return Form(type(value), is_numeric=is_number(value), class_name=value.kind if isinstance(value, Opaque) else "")
 
 
@@ -69,7 +72,8 @@ def find_mismatch(suite: Suite, test: Test, got: Any) -> Mismatch:
     for difference in wrong:
         if difference.structural:
             place = _misshapen_part(got, expected, difference.place, suite.output_at(difference.place))
-            return Mismatch("wrong_shape", [place], (form_of(at(got, place)), form_of(at(expected, place))))
+            mine, right = at(got, place), at(expected, place)
+            return Mismatch("wrong_shape", [place], (form_of(mine, right), form_of(right, mine)))
     places = list(dict.fromkeys(suite.output_at(each.place) for each in wrong))
     return Mismatch(
         "wrong_value",
