@@ -105,7 +105,7 @@ def test_every_report_shows_the_changed_line(tmp_path, capsys):
 
 
 def test_lists_are_described_plainly_and_dicts_key_by_key(here):
-    inputs, right = "xs: {type: list, of: {type: int}, length: {min: 1}}", "return {'n': len(xs), 'all': xs}"
+    inputs, right = "xs: {type: list, of: {type: int}, length: {min: 1, max: 9}}", "return {'n': len(xs), 'all': xs}"
     wrong = {
         "renamed": "return {'size': len(xs), 'all': xs}",
         "longer": "return {'n': len(xs), 'all': xs + xs}",
@@ -123,3 +123,35 @@ def test_lists_are_described_plainly_and_dicts_key_by_key(here):
         ("result['all']", "[0]", "[0]"),
         ("result['size']", "(no such key)", "1"),
     ]
+
+
+def hints_of(results):
+    return {name: " ".join(result["hints"]) for name, result in results.items()}
+
+
+def test_hints_for_lists(here):
+    cases = {
+        "last": ("return xs[:-1]", "lacks its last item"),
+        "extra": ("return xs + [0]", "one extra item at the end"),
+        "sorted": ("return sorted(xs)", "the right items in another order"),
+        "distinct": ("return list(dict.fromkeys(xs))", "only when `xs` has a repeated value"),
+        "positive": ("return [x for x in xs if x >= 0]", "lacks one or more items, and the rest are right"),
+        "lazy": ("return (x for x in xs)", "Put them in a list"),
+        "crashes_too": ("xs[0]\n    return xs[1:]", "where your function returns and your result is wrong, it lacks"),
+    }
+    wrong = {name: body for name, (body, _) in cases.items()}
+    wrong |= {"object": "return iter(xs)", "mostly_crashes": "return xs[1:] if len(xs) < 3 else max()"}
+    said = hints_of(graded(here, INTS, {"xs": [3, 1, 3]}, "return xs", wrong))
+    assert {name: said[name] for name, (_, words) in cases.items() if words not in said[name]} == {}
+    assert said["object"] == "" and "lacks" not in said["mostly_crashes"]
+    assert not any(") > 1:" in words for words in said.values())
+
+
+def test_hints_for_numbers_and_text(here):
+    right = "return 'pass' if score >= 60 else 'fail'"
+    wrong = {"strict": right.replace(">=", ">"), "top": right.replace("score >= 60", "60 <= score < 100")}
+    said = hints_of(graded(here, "score: {type: int, min: 0, max: 100}", {"score": 5}, right, wrong))
+    assert "only when `score` is exactly 60;" in said["strict"] and "exactly" not in said["top"]
+    wrong = {"space": "return s + ' '", "first": "return s[1:]"}
+    said = hints_of(graded(here, "s: {type: str}", {"s": "ab"}, "return s", wrong))
+    assert "only in spaces" in said["space"] and "lacks its first character" in said["first"]

@@ -8,10 +8,12 @@ from msgspec import Struct
 from grader.records.suite import Suite, TraitKind
 
 MIN_FAILURES = 3
+# Where some inputs that meet a condition pass, it is not the cause, and a few failures may meet it by luck.
+MIN_FAILURES_IF_LOOSE = 6
 MIN_PASSES_OUTSIDE = 8
 # Of the inputs that meet a condition, so many must fail, or it explains too little; fewer for a rare one.
 MIN_PRECISION, MIN_PRECISION_IF_RARE, RARE = 0.55, 0.25, 0.25
-MIN_PRECISION_OF_ANSWER = 0.75
+MIN_PRECISION_OF_ANSWER, MIN_PRECISION_IF_COMMON = 0.75, 0.75
 # A condition that nearly every input meets tells a student nothing.
 MAX_SHARE = 0.87
 # How likely it may be that some condition or other would fit by luck.
@@ -36,7 +38,9 @@ def failing_condition(suite: Suite, failed: int, judged: int, also_failing: list
     failures, inside, total = ((each >> len(suite.public)).bit_count() for each in (failed, condition.bits, judged))
     share = f"all {inside}" if failures == inside else f"{failures} of the {inside}"
     others = f"the other {total - inside} pass"
-    return f"It fails only when {condition.words}: {share} such generated inputs fail, and {others}."
+    return (
+        f"Of the inputs tried, it fails only when {condition.words}: {share} such generated inputs fail, and {others}."
+    )
 
 
 class _Condition(Struct, frozen=True):
@@ -70,12 +74,15 @@ def _sharpest(fitting: list[_Condition], failures: int, tries: int) -> _Conditio
 def _is_telling(condition: _Condition, failures: int, total: int) -> bool:
     if condition.kind == "answer":
         precision = MIN_PRECISION_OF_ANSWER
+    elif condition.kind == "input" and condition.size > total / 2:
+        precision = MIN_PRECISION_IF_COMMON
     elif condition.kind == "branch" or condition.size < RARE * total:
         precision = MIN_PRECISION_IF_RARE
     else:
         precision = MIN_PRECISION
     leaves_out_enough = total - condition.size >= MIN_PASSES_OUTSIDE and condition.size <= MAX_SHARE * total
-    return leaves_out_enough and failures >= precision * condition.size
+    has_evidence = failures == condition.size or failures >= MIN_FAILURES_IF_LOOSE
+    return leaves_out_enough and has_evidence and failures >= precision * condition.size
 
 
 def _luck(failures: int, inside: int, total: int) -> float:

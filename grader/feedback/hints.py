@@ -4,19 +4,21 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
+from grader.feedback.boundaries import boundary_remark
 from grader.feedback.conditions import failing_condition
 from grader.feedback.counterexample import FailingInput
+from grader.feedback.failures import was_run
 from grader.feedback.patterns import EVIDENCE, FLOAT32, IMPRECISE, Pattern, Sample, find_pattern
 from grader.feedback.wording import listed
 from grader.judging.judge import Outcome
 from grader.judging.score import is_constant
 from grader.records.suite import Suite
-from grader.sandbox.runner import NOT_RUN
-from grader.values import compare, unpack
+from grader.values import Opaque, compare, leaves, unpack
 
 MOST = 3
 # A mistake can be numerically unstable where the right answer is not, so a few inputs may disagree.
 LIKENESS = 0.9
+LAZY = ("generator", "map", "filter", "zip", "enumerate", "reversed", "list_reverseiterator")
 STATEFUL = (
     "Your function depends on earlier calls: this same call passes when it is made first. "
     "Look for a global, a default argument or a random choice that changes between calls."
@@ -29,28 +31,45 @@ def hints(suite: Suite, outcomes: list[Outcome], found: FailingInput) -> list[st
     if found.stateful:
         return [STATEFUL]
     known = list(_known_mistakes(suite, outcomes))[:1]
-    if is_constant(outcomes):
-        answer = "None" if outcomes[0].got is None else "the same answer"
-        return [*known, f"Your function returns {answer} whatever the input."]
     # A shrunk counterexample is on the screen, so nothing may be said that it contradicts.
     evidence = outcomes if found.traits is None else [*outcomes, found.outcome]
-    patterns, right_outputs = ({}, []) if suite.has_checker else _by_output(suite, evidence)
+    if remark := _unreadable(found.outcome) or _constant(evidence):
+        return [*known, remark]
+    is_compared = found.outcome.returned and not suite.has_checker
+    patterns, right_outputs = _by_output(suite, evidence) if is_compared else ({}, [])
     if "torch" in suite.instructions.libraries:  # then float32 is what the function was given
         patterns.pop(FLOAT32, None)
-    condition = None
+    conditions = []
     # Lost precision shows on larger values, which would be a true remark and a false trail.
-    is_imprecise = any(pattern.kind == "precision" for pattern in patterns)
-    if not is_imprecise and not any(outcome.reply == NOT_RUN for outcome in outcomes):
+    if not any(pattern.kind == "precision" for pattern in patterns) and all(map(was_run, outcomes)):
         failed = sum(1 << index for index, outcome in enumerate(outcomes) if not outcome.passed)
         # Where nearly everything fails, a pattern says more than the few inputs on which it has no effect.
         if not (patterns or known) or failed.bit_count() <= 0.6 * len(outcomes):
             condition = failing_condition(suite, failed, (1 << len(outcomes)) - 1, found.traits)
-    remarks = [_worded(pattern, names) for pattern, names in patterns.items()]
-    return [*known, *remarks[:1], *filter(None, [condition]), *remarks[1:], *right_outputs][:MOST]
+            conditions = [boundary_remark(suite, evidence) or condition]
+    always_returns = all(each.passed or each.returned for each in evidence)
+    remarks = [_worded(pattern, names, always_returns=always_returns) for pattern, names in patterns.items()]
+    return [*known, *remarks[:1], *filter(None, conditions), *remarks[1:], *right_outputs][:MOST]
 
 
-def _worded(pattern: Pattern, names: list[str]) -> str:
-    return f"Wherever {' or '.join(names)} is wrong, it {pattern.words}." if names else pattern.words
+def _unreadable(shown: Outcome) -> str | None:
+    kinds = [leaf.kind for leaf in leaves(shown.got) if isinstance(leaf, Opaque)]
+    lazy = next((kind for kind in kinds if kind in LAZY), None)
+    return lazy and f"A `{lazy}` object makes its items only when asked. Put them in a list, with `list(...)`."
+
+
+def _constant(outcomes: list[Outcome]) -> str | None:
+    """Objects that are not plain data all look alike from here, so nothing is said of them."""
+    if not is_constant(outcomes) or any(isinstance(leaf, Opaque) for leaf in leaves(outcomes[0].got)):
+        return None
+    return f"Your function returns {'None' if outcomes[0].got is None else 'the same answer'} on every input tried."
+
+
+def _worded(pattern: Pattern, names: list[str], *, always_returns: bool) -> str:
+    if not names:
+        return pattern.words
+    where = "" if always_returns else "your function returns and "
+    return f"On every input tried where {where}{' or '.join(names)} is wrong, it {pattern.words}."
 
 
 def _known_mistakes(suite: Suite, outcomes: list[Outcome]) -> Iterator[str]:
@@ -92,7 +111,7 @@ def _by_output(suite: Suite, outcomes: list[Outcome]) -> tuple[dict[Pattern, lis
     if not right or len(failing) < EVIDENCE or not all(each.passed or each.returned for each in outcomes):
         return patterns, []
     verb = "is" if len(right) == 1 else "are"
-    return patterns, [f"{listed(right)} {verb} right on every input; look at {listed(list(wrong))}."]
+    return patterns, [f"{listed(right)} {verb} right on every input tried; look at {listed(list(wrong))}."]
 
 
 def _patterns(samples: dict[str, list[Sample]], decimals: int) -> dict[Pattern, list[str]]:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from grader.feedback.items import MORE_EVIDENCE, item_remark
 from grader.values import Table, bands, is_number, leaves, shape
 from grader.values.tables import values_of
 
@@ -69,6 +70,26 @@ def find_pattern(samples: list[Sample], decimals: int) -> Pattern | None:
         return None
     if words := _of_form(samples, decimals):
         return Pattern("form", words)
+    if pattern := _of_numbers(samples, decimals):
+        return pattern
+    words = item_remark([(sample.got, sample.expected) for sample in samples]) or _of_length(samples)
+    return Pattern("form", words) if words else None
+
+
+def _of_length(samples: list[Sample]) -> str | None:
+    kinds = {type(value) for sample in samples for value in (sample.got, sample.expected)}
+    if kinds == {Table}:
+        noun, gaps = "row", {len(each.got.rows) - len(each.expected.rows) for each in samples}
+    elif kinds == {list} and len(samples) >= EVIDENCE:
+        noun, gaps = "item", {len(each.got) - len(each.expected) for each in samples}
+    else:
+        return None
+    if noun == "item" and gaps == {1} and len(samples) >= MORE_EVIDENCE:
+        return "has one item too many"
+    return f"has too few {noun}s" if max(gaps) < 0 else f"has too many {noun}s" if min(gaps) > 0 else None
+
+
+def _of_numbers(samples: list[Sample], decimals: int) -> Pattern | None:
     # Dividing by N - 1 gives no number at all where N is 1, and that should not hide the factor elsewhere.
     finite = [s for s in samples if s.pairs and all(math.isfinite(mine - right) for mine, right in s.pairs)]
     if len(finite) < EVIDENCE or any(sample.pairs is None for sample in samples):
@@ -90,9 +111,6 @@ def _of_form(samples: list[Sample], decimals: int) -> str | None:
     def listwise(test: Callable[[list[Any], list[Any]], bool]) -> Callable[[Any, Any], bool]:
         return lambda got, expected: isinstance(got, list) and isinstance(expected, list) and test(got, expected)
 
-    def rowwise(test: Callable[[int, int], bool]) -> Callable[[Any, Any], bool]:
-        return lambda got, expected: type(got) is type(expected) is Table and test(len(got.rows), len(expected.rows))
-
     def textwise(change: Callable[[str], Any]) -> Callable[[Any, Any], bool]:
         return lambda got, expected: (
             isinstance(got, str) and isinstance(expected, str) and change(got) == change(expected)
@@ -103,20 +121,12 @@ def _of_form(samples: list[Sample], decimals: int) -> str | None:
 
     forms: dict[str, Callable[[Any, Any], bool]] = {
         "is None": lambda got, _: got is None,
-        "has the right values, but as a column (n, 1) instead of a vector (n,)": listwise(
+        "has the right values, but each in a list of its own, as a column (n, 1)": listwise(
             lambda g, e: same(g, [[x] for x in e])
         ),
-        "has the right value, but wrapped in an extra list or axis": lambda got, expected: same(got, [expected]),
+        "has the right value, but wrapped in an extra list": lambda got, expected: same(got, [expected]),
         "has the right value, but alone instead of in a list of one": lambda got, expected: same([got], expected),
         "is transposed": listwise(transposed),
-        "is in reverse order": listwise(lambda g, e: same(g, e[::-1])),
-        "has the right items in another order": listwise(lambda g, e: sorted(map(repr, g)) == sorted(map(repr, e))),
-        "lacks its last item": listwise(lambda g, e: same(g, e[:-1])),
-        "lacks its first item": listwise(lambda g, e: same(g, e[1:])),
-        "has one item too many": listwise(lambda g, e: len(g) == len(e) + 1),
-        "has too few items": listwise(lambda g, e: len(g) < len(e)),
-        "has too few rows": rowwise(lambda g, e: g < e),
-        "has too many rows": rowwise(lambda g, e: g > e),
         "differs only in capital letters": textwise(str.lower),
         "differs only in spaces": textwise(lambda text: "".join(text.split())),
         "is the right number written as a string": lambda got, expected: is_number(expected) and got == str(expected),
@@ -134,6 +144,9 @@ def _rounding(samples: list[Sample], decimals: int) -> str | None:
     unit = 10.0**-decimals
     if _fits(samples, lambda mine, right: mine == 0 or abs(mine - right) < 0.6 * unit + 1e-12 * abs(right)):
         return "has 0 in place of a value that is not 0"
+    # Answers that are all 0 or 1 look rounded, whatever made them so.
+    if len({mine for sample in samples for mine, _ in sample.pairs or ()}) <= 2:
+        return None
     for places in range(decimals):
         step = 10.0**-places
 

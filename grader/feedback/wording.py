@@ -35,9 +35,9 @@ def part_name(suite: Suite, place: Place) -> str:
     return name + "".join(f"[{literal(step, most=5)}]" for step in place)
 
 
-def listed(words: list[str]) -> str:
+def listed(words: list[str], last: str = "and") -> str:
     """Such as `a, b and c`."""
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def counted(count: int, noun: str) -> str:

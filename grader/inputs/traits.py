@@ -1,7 +1,7 @@
 """Conditions that a value meets. Hints of the form "it fails only when ..." are chosen from these."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,10 @@ from grader.records.suite import Trait
 from grader.values import Raises, is_number, leaves, shape
 from grader.values.literals import literal
 
-_SIZES = (1, 2, 3, 10, 16, 32, 50, 64, 100, 128, 256, 500, 1000)
-_LARGE = (1, 10, 100, 1000, 10_000, 1_000_000)
+# That a size is above 1 or 2 is true of nearly every mistake.
+_SIZES = (3, 10, 16, 32, 50, 64, 100, 128, 256, 500, 1000)
+_NOT_ZERO = "is not 0"
+_LARGE = (10, 100, 1000, 10_000, 1_000_000)
 _SMALL = ("0.001", "0.0001")
 
 
@@ -41,7 +43,7 @@ def answer_traits(answer: Any, *, has_several_outputs: bool) -> Iterator[Trait]:
     elif answer is None or isinstance(answer, bool) or answer in ([], "", {}, -1):
         facts = iter([f"is {literal(answer)}"])
     else:
-        facts = _facts(answer)
+        facts = (fact for fact in _facts(answer) if fact != _NOT_ZERO)
     return (Trait(f"the right answer {fact}", "answer") for fact in facts)
 
 
@@ -49,10 +51,27 @@ def pair_traits(name: str, value: Any, other_name: str, other: Any) -> Iterator[
     """How one argument stands to another."""
     if (type(value) is str and isinstance(other, list | str)) or (type(value) is int and type(other) is list):
         yield Trait(f"`{name}` is {'in' if value in other else 'not in'} `{other_name}`")
+        yield from (Trait(f"`{name}` {fact} `{other_name}`") for fact in _place_facts(value, other))
     elif type(value) is int and type(other) is int and value > other:
         yield Trait(f"`{name}` is above `{other_name}`")
     elif type(value) is int and type(other) is int and value == other and name < other_name:
         yield Trait(f"`{name}` equals `{other_name}`")
+
+
+def _place_facts(value: Any, items: Any) -> Iterator[str]:
+    """Where a value stands among the items of a list, to be followed by the list's name."""
+    if not isinstance(items, list) or not items:
+        return
+    facts = {
+        "is the first item of": value == items[0],
+        "is the last item of": value == items[-1],
+        "is more than once in": items.count(value) > 1,
+        "equals the length of": value == len(items),
+    }
+    if is_number(value) and all(map(is_number, items)):
+        facts |= {"is above every item of": value > max(items), "is below every item of": value < min(items)}
+        facts["is above the length of"] = value > len(items)
+    yield from (fact for fact, holds in facts.items() if holds)
 
 
 def grid_pair_traits(name: str, grid: Any, other_name: str, other: Any) -> Iterator[Trait]:
@@ -82,7 +101,7 @@ def _facts(value: Any) -> Iterator[str]:
 
 
 def _number_facts(value: float) -> Iterator[str]:
-    yield "is 0" if value == 0 else "is not 0"
+    yield "is 0" if value == 0 else _NOT_ZERO
     if value < 0:
         yield "is negative"
     yield from (f"is above {bound}" for bound in _LARGE if value > bound)
@@ -98,11 +117,15 @@ def _text_facts(text: str) -> Iterator[str]:
         yield "has a leading, trailing or double space"
     if len(set(text)) < len(text):
         yield "has a repeated character"
+    if any(letter == following for letter, following in pairwise(text)):
+        yield "has the same character twice in a row"
 
 
 def _collection_facts(value: list[Any] | dict[Any, Any]) -> Iterator[str]:
     if isinstance(value, list) and shape(value) == (len(value),) and len(set(map(repr, value))) < len(value):
         yield "has a repeated value"
+        if any(item == following for item, following in pairwise(value)):
+            yield "has the same value twice in a row"
     numbers = list(filter(is_number, leaves(value)))
     if min(numbers, default=0) < 0:
         yield "has a negative entry"
@@ -127,6 +150,11 @@ def _grid_facts(grid: Any) -> Iterator[str]:
         yield "is all negative"
     if grid.ndim == 1 and (grid[1:] < grid[:-1]).any():
         yield "is not in ascending order"
+    if grid.ndim == 1:
+        for end, extreme in (("largest", grid.max()), ("smallest", grid.min())):
+            places = {"first": grid[0] == extreme, "last": grid[-1] == extreme}
+            places["more than once"] = (grid == extreme).sum() > 1
+            yield from (f"has its {end} value {place}" for place, holds in places.items() if holds)
     if grid.ndim == 2:
         facts = {
             "has an all-zero column": not grid.any(axis=0).all(),

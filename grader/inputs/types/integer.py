@@ -1,5 +1,5 @@
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from grader.inputs.bounded import Bounded
@@ -8,6 +8,7 @@ from grader.inputs.filling import fill
 from grader.inputs.node import Node
 from grader.inputs.profiles import Profile
 from grader.inputs.sizes import Measure
+from grader.records.suite import Trait
 
 # A kind that is listed twice turns up twice as often.
 _KINDS = ["min", "max", "beside a bound", "zero", "one", "power", "square", "round"]
@@ -44,6 +45,13 @@ class Integer(Bounded, frozen=True, tag="int"):
         if max(-low, high) >= 2**53:  # too large for an array of floats to hold exactly
             return super().draw_many(count, drawing)
         return fill(drawing, [count], low, high, integers=True).tolist()  # type: ignore[no-any-return]
+
+    def traits(self, name: str, value: Any) -> Iterator[Trait]:
+        yield from super().traits(name, value)
+        if value and value in (self.min, self.max):
+            yield Trait(f"`{name}` is {value}, the {'least' if value == self.min else 'most'} that it can be")
+        if type(value) is int:
+            yield Trait(f"`{name}` is {'odd' if value % 2 else 'even'}")
 
 
 def _of_kind(kind: str, drawing: Drawing, low: int, high: int) -> int:
