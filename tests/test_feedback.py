@@ -155,3 +155,49 @@ def test_hints_for_numbers_and_text(here):
     wrong = {"space": "return s + ' '", "first": "return s[1:]"}
     said = hints_of(graded(here, "s: {type: str}", {"s": "ab"}, "return s", wrong))
     assert "only in spaces" in said["space"] and "lacks its first character" in said["first"]
+
+
+def shown(results):
+    return {name: list(result["counterexample"]["arguments"].values()) for name, result in results.items()}
+
+
+def test_the_failing_list_is_the_simplest_that_shows_the_main_mistake(here):
+    wrong = {
+        "crashes_when_empty": "xs[0]\n    return sum(xs) - 1",
+        "only_when_empty": "return sum(xs) if xs else None",
+        "repeats": "return sum(set(xs))",
+        "negative": "return sum(map(abs, xs))",
+        "long": "return sum(xs[:5])",
+        "large": "return sum(x for x in xs if x < 37)",
+        "mostly_crashes": "return sum(xs) + (xs == [0]) if len(xs) < 4 else max()",
+        "endless": "while xs: pass\n    return 0",
+    }
+    results = graded(here, INTS, {"xs": [8, 4, 8, 6, 7]}, "return sum(xs)", wrong, more="limits: {seconds: 0.5}")
+    assert shown(results) == {
+        "crashes_when_empty": [[0]],
+        "only_when_empty": [[]],
+        "repeats": [[1, 1]],
+        "negative": [[-1]],
+        "long": [[0, 0, 0, 0, 0, 1]],
+        "large": [[37]],
+        "mostly_crashes": [[0, 0, 0, 0]],
+        "endless": [[0]],
+    }
+    assert "were not run" in results["endless"]["cases"][-1]["reason"]
+    assert results["mostly_crashes"]["cases"][0]["summary"] == "raises TypeError"
+
+
+def test_the_failing_number_and_text_are_the_simplest(here):
+    inputs = "n: {type: int, min: 1, max: 500}, s: {type: str, length: {min: 1, max: 20}}"
+    wrong = {"square": "return n * n, s", "cap": "return min(n, 76), s", "cut": "return n, s[:6]"}
+    results = graded(here, inputs, {"n": 20, "s": "xyz"}, "return n, s", wrong)
+    assert shown(results) == {"square": [2, "a"], "cap": [77, "a"], "cut": [1, "aaaaaaa"]}
+
+
+def test_a_time_out_gives_the_size(here):
+    inputs = "xs: {type: list, of: {type: int}, length: {min: 0, max: 3000}}"
+    wrong = {"slow": "while len(xs) > 2000: pass\n    return len(xs)"}
+    more = "limits: {seconds: 0.3}\ngenerated: {count: 30}"
+    example = graded(here, inputs, {"xs": [1]}, "return len(xs)", wrong, more=more)["slow"]["counterexample"]
+    size = f"{len(example['arguments']['xs']):,} items"
+    assert f"...]  # {size}" in example["call"] and f"when `xs` has {size}" in example["reason"]

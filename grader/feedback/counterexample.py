@@ -22,7 +22,7 @@ from grader.records.suite import Instructions, Suite, Test
 from grader.sandbox.host import HostFault, Unavailable
 from grader.sandbox.messages import Raised, Returned
 from grader.sandbox.runner import NOT_RUN, Runner
-from grader.suites.simplicity import is_plain, lengths, rank
+from grader.suites.simplicity import is_nearly_simplest, is_plain, lengths, rank
 from grader.values import LEFT_OUT, ArrayData, Raises, pack_answer, unpack
 from grader.values.literals import as_json, literal
 
@@ -62,9 +62,8 @@ class FailingInputFinder:
             return _slow_input([each for each in failures if each.timed_out])
         ranked = sorted(main, key=lambda each: rank(each.test))
         # A plain difference teaches more than one in the last decimals.
-        clear = [
-            each for each in ranked[:RANKED] if each.test.by_hand and not is_faint(self.suite, each.test, each.got)
-        ]
+        short = [each for each in ranked[:RANKED] if each.test.by_hand]
+        clear = [each for each in short if not is_faint(self.suite, each.test, each.got)]
         simplest = next((each for each in clear if is_plain(each.test)), (clear or ranked)[0])
         again = self._fresh(simplest.test)
         if again.passed:
@@ -74,7 +73,7 @@ class FailingInputFinder:
         return self._shrunk(again) or FailingInput(again)
 
     def _shrunk(self, failure: Outcome) -> FailingInput | None:
-        if not self.oracle or not failure.answered or is_plain(failure.test):
+        if not self.oracle or not failure.answered or is_nearly_simplest(failure.test, self.suite.generated):
             return None
         try:
             shrunk = self.oracle.shrink(failure.test, self._ask)
@@ -163,9 +162,8 @@ def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counter
     failure = explainer.failure(outcome)
     reply, reason = outcome.reply, failure.reason
     if found.was_hurried:
-        reason += (
-            f". It had less time because an earlier call had used the whole limit ({instructions.limits.seconds:g} s)"
-        )
+        limit = instructions.limits.seconds
+        reason += f". It had less time because an earlier call had used the whole limit ({limit:g} s)"
     return Counterexample(
         arguments={name: as_json(value) for name, value in arguments.items()},
         expected=as_json(unpack(outcome.test.expected), decimals=suite.decimals),

@@ -65,14 +65,8 @@ class Bounded(Input, frozen=True, kw_only=True):
 
 def simpler_numbers(value: Any) -> Iterator[Any]:
     """Shorter or smaller numbers of the same type, simplest first."""
-    shorter = [
-        0,
-        1,
-        -1,
-        2,
-        round(value),
-        *(significant(value, digits) for digits in (1, 2, 4, 7) if abs(value) < 1e300),
-    ]
+    shorter = [0, 1, -1, 2, round(value)]
+    shorter += [significant(value, digits) for digits in (1, 2, 3, 4, 7) if abs(value) < 1e300]
     if abs(value) > 3:
         shorter += [3, -2, value // 10, value // 2]
     if value % 1:

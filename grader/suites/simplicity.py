@@ -21,7 +21,9 @@ def _leaf_weight(leaf: Any) -> float:
         return 2 * ITEM_WEIGHT if leaf is None else ITEM_WEIGHT
     digits, _, exponent = repr(abs(leaf) if leaf % 1 else 0).partition("e")
     decimals = len(digits.partition(".")[2]) - int(exponent or 0)
-    return ITEM_WEIGHT + math.log2(1 + abs(leaf)) + DECIMAL_WEIGHT * decimals + (0.7 if leaf < 0 else 0)
+    # Among large numbers a round one is simpler than a slightly smaller one.
+    figures = len(str(int(abs(leaf))).rstrip("0")) if 1000 <= abs(leaf) < 1e18 else 0
+    return ITEM_WEIGHT + math.log2(1 + abs(leaf)) + DECIMAL_WEIGHT * decimals + figures + (0.7 if leaf < 0 else 0)
 
 
 def _letter_weight(letter: str) -> float:
@@ -46,19 +48,28 @@ def rank(test: Test) -> tuple[bool, int, float, int]:
 
 
 def is_plain(test: Test) -> bool:
-    """Whether it is so simple that shrinking could gain little: a few values, none far from 0 or "a"."""
+    """Whether it has only a few values, and none far from 0 or "a"."""
     if not test.by_hand:
         return False
-    values = leaves(unpack(test.arguments))
-    numbers = list(filter(is_number, values))
-    letters = "".join(value for value in values if isinstance(value, str))
-    # Choices are not in the bulk, and have nothing to shrink.
-    has_text = test.bulk > len(numbers)
-    if has_text and (len(letters) > 4 or set(filter(str.isalpha, letters.lower())) - set("abc")):
-        return False
-    return all(length <= 3 for value in unpack(test.arguments) for length in lengths(value)) and all(
-        number in range(-2, 4) for number in numbers
+    arguments = unpack(test.arguments)
+    numbers = list(filter(is_number, leaves(arguments)))
+    # A choice is not in the bulk, and has nothing to shrink.
+    texts = [leaf for leaf in leaves(arguments) if isinstance(leaf, str) and test.bulk > len(numbers)]
+    return (
+        all(length <= 3 for value in [*arguments, *texts] for length in lengths(value))
+        and all(number in (-2, -1, 0, 1, 2, 3) for number in numbers)
+        and set(filter(str.isalpha, "".join(texts).lower())) <= set("abc")
     )
+
+
+def is_nearly_simplest(test: Test, generated: list[Test]) -> bool:
+    """Whether shrinking could gain too little to be worth starting an oracle for."""
+    if is_plain(test):
+        return True
+    if not test.by_hand or test.effort > 3 * test.bulk + 2:
+        return False
+    own = weight(test.arguments)
+    return sum(each.by_hand and weight(each.arguments) < own for each in generated) < SIMPLEST_SHARE * len(generated)
 
 
 def lengths(value: Any) -> tuple[int, ...]:
