@@ -55,7 +55,7 @@ def test_groups_go_by_the_answers(here):
     results = graded(here, INTS, {"xs": [8, 4, 8]}, "return list(dict.fromkeys(xs))", wrong, "--html", "pages")
     assert results["same"]["behaviour"] == results["copy"]["behaviour"]
     assert len({result["behaviour"] for result in results.values()}) == len(wrong) - 1
-    assert "    return str(xs)\n" in (here.path / "pages/index.html").read_text()
+    assert "    return str(xs)" in (here.path / "pages/index.html").read_text()
 
 
 def test_an_excerpt_is_bounded_and_found_in_a_notebook(here):

@@ -96,12 +96,18 @@ def _misshapen(suite: Suite, test: Test, place: Place, got: Form, expected: Form
         summary, reason = "wrong order", f"{subject} {mine}"
     elif got.type is expected.type is dict:
         summary, reason = "wrong keys", f"{subject} a dict that {_key_faults(got, expected)}"
-    elif got.type is expected.type is list and not has_arrays and got.length != expected.length:
+    elif got.type is expected.type is list and not has_arrays and _differs_only_in_length(got, expected):
         wanted = "1 is" if expected.length == 1 else f"{expected.length:,} are"
         summary, reason = "wrong number of items", f"{owner} {counted(got.length, 'item')}, where {wanted} expected"
     else:
         reason = f"{subject} {mine}, where {right} is expected{_advice(got, expected)}"
     return Failure("wrong_shape", summary, reason)
+
+
+def _differs_only_in_length(got: Form, expected: Form) -> bool:
+    if got.length and expected.length and got.shape and expected.shape and len(got.shape) != len(expected.shape):
+        return False
+    return got.length != expected.length
 
 
 def _key_faults(got: Form, expected: Form) -> str:

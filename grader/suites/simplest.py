@@ -27,7 +27,7 @@ SIZES, CALLS = 4, 20
 
 
 def simplest_inputs(reference: Reference, drawn: list[Test], taken: set[bytes], count: int) -> list[bytes]:
-    """Of each small size in turn, the lightest, and first those with an answer that no lighter one has."""
+    """Of each small size in turn, the lightest, as far as their answers vary."""
     starts = sorted((test for test in drawn if test.by_hand), key=lambda test: test.simplicity)[:STARTS]
     by_size: dict[int, list[bytes]] = {}
     for packed in sorted(set(_filled_in(reference, starts)) - taken, key=lambda each: (weight(each), each)):
@@ -58,12 +58,12 @@ def _filled_in(reference: Reference, starts: list[Test]) -> Iterator[bytes]:
 
 
 def _varied(reference: Reference, inputs: list[bytes]) -> list[bytes]:
-    """The valid ones, with those that repeat an answer put off."""
+    """The valid ones, with those put off whose answer has come twice."""
     answers, ranked = Counter[bytes](), []
     for place, packed in enumerate(inputs):
         with suppress(Dropped, GradeError, Endless), time_limit(reference.problem.limits.seconds / 2):
             valid_sizes(reference, unpack_arguments(packed), packed)
             answer = pack_answer(generated_answer(reference, packed))
-            ranked.append((answers[answer], place, packed))
+            ranked.append((answers[answer] // 2, place, packed))
             answers[answer] += 1
     return [packed for *_, packed in sorted(ranked)]

@@ -23,7 +23,8 @@ def _leaf_weight(leaf: Any) -> float:
     decimals = len(digits.partition(".")[2]) - int(exponent or 0)
     # Among large numbers a round one is simpler than a slightly smaller one.
     figures = len(str(int(abs(leaf))).rstrip("0")) if 1000 <= abs(leaf) < 1e18 else 0
-    return ITEM_WEIGHT + math.log2(1 + abs(leaf)) + DECIMAL_WEIGHT * decimals + figures + (0.7 if leaf < 0 else 0)
+    magnitude = 0.5 if abs(leaf) == 1 else math.log2(1 + abs(leaf))
+    return ITEM_WEIGHT + magnitude + DECIMAL_WEIGHT * decimals + figures + (0.7 if leaf < 0 else 0)
 
 
 def _letter_weight(letter: str) -> float:
@@ -55,11 +56,11 @@ def is_plain(test: Test) -> bool:
     numbers = list(filter(is_number, leaves(arguments)))
     # A choice is not in the bulk, and has nothing to shrink.
     texts = [leaf for leaf in leaves(arguments) if isinstance(leaf, str) and test.bulk > len(numbers)]
-    return (
-        all(length <= 3 for value in [*arguments, *texts] for length in lengths(value))
-        and all(number in (-2, -1, 0, 1, 2, 3) for number in numbers)
-        and set(filter(str.isalpha, "".join(texts).lower())) <= set("abc")
-    )
+    longest = max((length for value in [*arguments, *texts] for length in lengths(value)), default=0)
+    characters = set("".join(texts))
+    if longest == 3:
+        return set(numbers) <= {0, 1} and characters <= set("ab")
+    return longest < 3 and set(numbers) <= set(range(-2, 4)) and set(filter(str.isalpha, characters)) <= set("abcAB")
 
 
 def is_nearly_simplest(test: Test, generated: list[Test]) -> bool:
