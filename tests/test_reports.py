@@ -53,8 +53,9 @@ def test_github_actions(here):
     assert resume == f"::{stop.removeprefix('::stop-commands::')}::"
     assert annotation.startswith("::error file=src/a%2Cb.py,line=5,title=scale%3A failed%2C 0/6::")
     summary = (here.path / "summary.md").read_text()
-    before, inside, after = summary.split("````")
+    before, *_, inside, after = parts = summary.split("````")
     assert "0/6" in before and "xs = " in inside and "<script>" in inside and not after.strip()
+    assert "<script>" not in "".join(parts[::2])
     assert (here.path / "outputs").read_text() == "score=0\nmax-score=6\n"
 
 

@@ -15,7 +15,7 @@ MIN_PASSES_OUTSIDE = 8
 MIN_PRECISION, MIN_PRECISION_IF_RARE, RARE = 0.55, 0.25, 0.25
 MIN_PRECISION_OF_ANSWER, MIN_PRECISION_IF_COMMON = 0.75, 0.75
 # A condition that nearly every input meets tells a student nothing.
-MAX_SHARE = 0.87
+MAX_SHARE = 0.82
 # How likely it may be that some condition or other would fit by luck.
 LUCK = 1e-3
 

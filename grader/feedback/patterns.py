@@ -4,6 +4,7 @@ import math
 import struct
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import permutations
 from typing import Any, Literal
 
@@ -153,13 +154,16 @@ def _rounding(samples: list[Sample], decimals: int) -> str | None:
         def rounded(mine: float, right: float, step: float = step, places: int = places) -> bool:
             return abs(mine - round(mine, places)) < unit / 100 and abs(mine - right) <= 0.5 * step + unit
 
-        if _fits(samples, rounded):
+        # Values that were all but round already show nothing.
+        if _fits(samples, rounded) and not _fits(samples, partial(math.isclose, rel_tol=0, abs_tol=step / 5)):
             return (
                 f"is rounded to {places} decimals, where {decimals} are needed"
                 if places
                 else "is rounded to a whole number"
             )
     if any(right % 1 for sample in samples for _, right in sample.pairs or ()):
+        if _fits(samples, partial(math.isclose, rel_tol=0, abs_tol=0.2)):
+            return None
         if _fits(samples, lambda mine, right: mine == int(mine) and abs(mine - right) < 1 + unit):
             return "has lost its fractional part, as in integer arithmetic"
         if _fits(samples, lambda mine, _: mine == int(mine)) and len({s.pairs[0][0] for s in samples if s.pairs}) > 2:
@@ -228,7 +232,7 @@ def _offset(samples: list[Sample], unit: float) -> str | None:
     largest = max(abs(mine) for sample in samples for mine, _ in sample.pairs or ())
     changes: dict[str, Callable[[float], float]] = {
         "is positive where it should be negative": abs,
-        f"is cut off at ±{largest:g}": lambda right: min(max(right, -largest), largest),
+        f"is cut off at ±{largest:g}" if largest > unit else "is 0": lambda right: min(max(right, -largest), largest),
     }
     for words, change in changes.items():
         # The change must be what makes each sample wrong, not merely fit one that is all but right.

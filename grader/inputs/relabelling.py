@@ -46,14 +46,14 @@ def replacements(symbols: list[Any]) -> Iterator[Relabel]:
 
 
 def at_random(randomness: Randomness, lowest: int, highest: int) -> Relabel:
-    """To any whole number in that range, and to one of the first letters."""
+    """To any whole number in that range, and to one of the first letters. Some ranges keep marks and capitals."""
 
     def change(symbol: Any) -> Any:
         if not isinstance(symbol, str):
             return randomness.integer(lowest, highest)
         letter = randomness.letters(ascii_lowercase[: highest + 1], 1)
         if not _is_letter(symbol):
-            return symbol
+            return letter if highest == 2 else symbol
         return _in_case_of(letter, symbol) if lowest else letter
 
     return change

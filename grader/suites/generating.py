@@ -71,18 +71,14 @@ class Generator:
         self.advance(0.1)
         self.failing_input = observer.failing_input
         made = {test.arguments: test for test in costly + usual}
-        simplest = self._simplest(made)
+        selection = self._selected(kept, drawn, _merged(drawn, killers + found), made)
+        simplest = self._simplest(usual, made)
         made |= {test.arguments: test for test in simplest}
-        known = {each.candidate.packed: each for each in seen}
-        kept += [known.get(test.arguments) or self._observed(observer, test, probed=True) for test in simplest]
-        found = _merged(drawn, killers + found)
-        # The simplest inputs take the place of the smallest drawn ones, which now come last.
-        smallest = sorted(usual, key=lambda test: test.simplicity)[: len(simplest)]
-        displaced = {test.arguments for test in smallest}
-        return self._selected(kept, sorted(drawn, key=lambda each: each.candidate.packed in displaced), found, made)
+        selection.exchange([self._observed(observer, test, probed=True) for test in simplest], drawn)
+        return [made[packed] for packed in selection.chosen]
 
-    def _simplest(self, made: dict[bytes, Test]) -> list[Test]:
-        inputs = simplest_inputs(self.reference, list(made.values()), self.taken, int(self.count * SIMPLEST_SHARE))
+    def _simplest(self, usual: list[Test], made: dict[bytes, Test]) -> list[Test]:
+        inputs = simplest_inputs(self.reference, usual, self.taken, int(self.count * SIMPLEST_SHARE))
         tests = self.maker.tests(inputs, searched=True)
         return [test for packed, new in zip(inputs, tests) if (test := new or made.get(packed))]
 
@@ -96,7 +92,8 @@ class Generator:
 
     def _selected(
         self, kept: list[Observation], drawn: list[Observation], found: list[Observation], made: dict[bytes, Test]
-    ) -> list[Test]:
+    ) -> Selection:
+        """The tests that it has to make are added to `made`."""
         found = [
             each for each in found if each.candidate.packed in made or each.candidate.packed not in self.maker.taken
         ]
@@ -110,7 +107,7 @@ class Generator:
             if not (unfit := set(untested) - made.keys()):
                 break
             found = [each for each in found if each.candidate.packed not in unfit]
-        return [made[packed] for packed in chosen]
+        return selection
 
 
 def _merged(drawn: list[Observation], found: list[Observation]) -> list[Observation]:

@@ -11,6 +11,8 @@ from grader.suites.sizes import TRIVIAL_SIZE
 DRAWN_SHARE = 0.5
 # The most that may be of a trivial size, and that may have one answer. Each is given up only if the suite is not full.
 LIMITS = ((0.33, 0.15), (0.33, 0.3), (0.33, 0.5), (0.5, 0.7), (1.0, 1.0))
+# Only inputs up to this size make room for the simplest ones.
+SMALL_SIZE = 6
 # For each sort of feature: what it is worth to show it, and how many inputs should.
 _WORTH = {
     "kill": (8, 2),
@@ -47,6 +49,29 @@ class Selection:
         for limits in LIMITS:
             self._fill([*drawn, *_interleaved(found)], limits, self.count)
         return list(self.chosen.values())
+
+    def exchange(self, simplest: list[Observation], drawn: list[Observation]) -> None:
+        """Takes the simplest inputs, as far as small drawn ones that show nothing of their own can make room."""
+        new = [seen for seen in simplest if seen.candidate.packed not in self.chosen]
+        staying = {seen.candidate.packed for seen in simplest}
+        small = [
+            seen
+            for seen in drawn
+            if seen.size <= SMALL_SIZE and seen.candidate.packed in self.chosen and seen.candidate.packed not in staying
+        ]
+        # Every other one stays, since zeros and ones hide many a mistake.
+        spare = (seen for seen in sorted(small, key=lambda seen: seen.size)[::2] if self._is_spare(seen))
+        for seen in new:
+            if len(self.chosen) >= self.count:
+                if (leaving := next(spare, None)) is None:
+                    return
+                del self.chosen[leaving.candidate.packed]
+                self._shown.subtract(leaving.features)
+            self._take(seen)
+
+    def _is_spare(self, seen: Observation) -> bool:
+        """Whether another input shows each thing that it does, but for its particular answer."""
+        return all(self._shown[each] > 1 or each[0] == "answer" for each in seen.features)  # type: ignore[index]
 
     def _is_trivial(self, seen: Observation) -> bool:
         return self.can_be_large and seen.size <= TRIVIAL_SIZE

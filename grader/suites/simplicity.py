@@ -60,7 +60,7 @@ def is_plain(test: Test) -> bool:
     characters = set("".join(texts))
     if longest == 3:
         return set(numbers) <= {0, 1} and characters <= set("ab")
-    return longest < 3 and set(numbers) <= set(range(-2, 4)) and set(filter(str.isalpha, characters)) <= set("abcAB")
+    return longest < 3 and set(numbers) <= set(range(-2, 4)) and set(filter(str.isalnum, characters)) <= set("abcAB01")
 
 
 def is_nearly_simplest(test: Test, generated: list[Test]) -> bool:
