@@ -59,8 +59,9 @@ class Selection:
             for seen in drawn
             if seen.size <= SMALL_SIZE and seen.candidate.packed in self.chosen and seen.candidate.packed not in staying
         ]
-        # Every other one stays, since zeros and ones hide many a mistake.
-        spare = (seen for seen in sorted(small, key=lambda seen: seen.size)[::2] if self._is_spare(seen))
+        small.sort(key=lambda seen: seen.size)
+        # At least one in four stays, since zeros and ones hide many a mistake.
+        spare = (seen for seen in small[::2] + small[3::4] if self._is_spare(seen))
         for seen in new:
             if len(self.chosen) >= self.count:
                 if (leaving := next(spare, None)) is None:
@@ -71,7 +72,7 @@ class Selection:
 
     def _is_spare(self, seen: Observation) -> bool:
         """Whether another input shows each thing that it does, but for its particular answer."""
-        return all(self._shown[each] > 1 or each[0] == "answer" for each in seen.features)  # type: ignore[index]
+        return all(self._shown[each] > 1 or each[0] == "answer" for each in seen.features)
 
     def _is_trivial(self, seen: Observation) -> bool:
         return self.can_be_large and seen.size <= TRIVIAL_SIZE

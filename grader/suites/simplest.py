@@ -19,8 +19,8 @@ from grader.suites.time_limit import time_limit
 from grader.values import leaves, pack_answer, pack_arguments, unpack
 from grader.values.arrays import unpack_arguments
 
-# So many drawn inputs lend their shapes, and each is filled in from each of these ranges.
-STARTS = 50
+# So many drawn inputs lend their shapes, and each is filled in from each of these ranges; the smallest, four times.
+STARTS, SMALLEST = 50, 10
 RANGES = ((0, 1), (0, 1), (0, 2), (1, 2), (1, 3), (-1, 1), (-2, 3), (0, 9))
 # The smallest few sizes are used, and for each the reference is called on so many inputs.
 SIZES, CALLS = 4, 20
@@ -49,7 +49,7 @@ def _size(packed: bytes) -> int:
 def _filled_in(reference: Reference, starts: list[Test]) -> Iterator[bytes]:
     signature, randomness = reference.signature, SearchRandomness("simplest")
     drawing = reference.drawing(randomness, Profile.TINY)
-    for test in starts:
+    for test in starts + starts[:SMALLEST] * 3:
         values = unpack_arguments(test.arguments)
         for lowest, highest in RANGES if signature.symbols(values) else ():
             with suppress(Outside):
