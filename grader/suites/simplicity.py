@@ -70,7 +70,10 @@ def is_nearly_simplest(test: Test, generated: list[Test]) -> bool:
     if not test.by_hand or test.effort > 3 * test.bulk + 2:
         return False
     own = weight(test.arguments)
-    return sum(each.by_hand and weight(each.arguments) < own for each in generated) < SIMPLEST_SHARE * len(generated)
+    lighter = [(each.bulk, other) for each in generated if each.by_hand and (other := weight(each.arguments)) < own]
+    # With one value the lightest inputs leave no gaps. With more they do, so it must be close to the very lightest.
+    is_close = test.bulk == 1 or all(own - other <= ITEM_WEIGHT for bulk, other in lighter if bulk == test.bulk)
+    return is_close and len(lighter) < SIMPLEST_SHARE * len(generated)
 
 
 def lengths(value: Any) -> tuple[int, ...]:
