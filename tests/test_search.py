@@ -135,7 +135,7 @@ def test_the_aimed_search_keeps_to_valid_inputs_and_off_hidden_ones(here):
     }
     results = here.submit_all(sources, spec=problem)
     assert statuses(results) == {"refused": "passed", "out_of_bounds": "passed", "hidden": "failed"}
-    assert "515151" not in str(results["hidden"])
+    assert "515151" not in str(results["hidden"] | {"excerpt": None})  # the student wrote it there
 
 
 def test_what_the_search_does_to_a_program_is_not_held_against_it(here):
