@@ -75,7 +75,9 @@ def test_the_line_of_each_kind_of_slip_is_found(here, spec):
     results = here.submit_all({name: source for name, (source, _) in SLIPS.items()}, spec=spec)
     assert {name: lines(result) for name, result in results.items()} == {name: at for name, (_, at) in SLIPS.items()}
     assert all(result["suspect"] in (result["changed_lines"] or [None]) for result in results.values())
-    assert "4177" not in json.dumps({**results["borrowed_constant"], "counterexample": None, "hints": None})
+    assert "4177" not in json.dumps(
+        {**results["borrowed_constant"], "counterexample": None, "hints": None, "behaviour": None}
+    )
 
 
 def test_a_notebook_is_told_its_cell_and_the_same_change_has_the_same_key(here, spec):

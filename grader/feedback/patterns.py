@@ -1,6 +1,7 @@
 """How an output is wrong. A remark is made only if it holds wherever that output is wrong."""
 
 import math
+import operator
 import struct
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -154,8 +155,8 @@ def _rounding(samples: list[Sample], decimals: int) -> str | None:
         def rounded(mine: float, right: float, step: float = step, places: int = places) -> bool:
             return abs(mine - round(mine, places)) < unit / 100 and abs(mine - right) <= 0.5 * step + unit
 
-        # Values that were all but round already show nothing.
-        if _fits(samples, rounded) and not _fits(samples, partial(math.isclose, rel_tol=0, abs_tol=step / 5)):
+        # Rounding moves some values up and others down; a small factor on round inputs does not.
+        if _fits(samples, rounded) and not any(_fits(samples, side) for side in (operator.le, operator.ge)):
             return (
                 f"is rounded to {places} decimals, where {decimals} are needed"
                 if places
