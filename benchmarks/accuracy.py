@@ -1,5 +1,6 @@
 """Verdicts and feedback on the corpus. Each row is (what, figure)."""
 
+import csv
 import itertools
 import json
 import statistics
@@ -87,3 +88,29 @@ def feedback(lab):
         "wrong programs with a hint, known mistakes off",
         f"{sum(bool(each['hints']) for each in found)} of {len(found)}",
     )
+
+
+def lines(lab):
+    with open(CORPUS / "wide/labels.csv") as file:
+        labels = {(row["problem"], row["file"]): row["line"] for row in csv.DictReader(file)}
+    caught, labelled, added = [], 0, []
+    for folder in sorted(path.parent for path in CORPUS.glob("wide/*/spec.yaml")):
+        text = (folder / "spec.yaml").read_text().replace("reference.py", str(folder / "reference.py"))
+        specs = [lab.write(f"lines/{folder.name}_{hints}.yaml", f"{text}\nhints: {hints}\n") for hints in (False, True)]
+        for each in specs:
+            lab.run(lab.grade("show", each))
+        for path in sorted(folder.glob("wrong/*.py")):
+            without, helped = (lab.seconds(lab.grade(each, path, "--json", "r.json"), (0, 1)) for each in specs)
+            (result,) = json.loads((lab.home / "r.json").read_bytes())["results"]
+            if result["status"] == "failed":
+                caught.append(result)
+                added.append(helped - without)
+                label = labels[folder.name, f"wrong/{path.name}"]
+                labelled += label in [str(place["line"]) for place in result["changed_lines"]]
+    found = sum(bool(result["changed_lines"]) for result in caught)
+    yield (
+        "caught programs in `wide` that get a line; of those, the labelled one",
+        f"{found} of {len(caught)}; {labelled}",
+    )
+    yield "of the caught, those that get a hint", f"{sum(bool(result['hints']) for result in caught)}"
+    yield "what the line and hints add to one: median, most", f"{statistics.median(added):.3f} s, {max(added):.2f} s"

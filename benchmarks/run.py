@@ -17,6 +17,7 @@ FIGURES = [
     accuracy.verdicts,
     accuracy.other_problems,
     accuracy.feedback,
+    accuracy.lines,
     scale.commands,
     scale.large_classes,
     scale.untuned,
