@@ -6,11 +6,14 @@ import json
 import os
 import sys
 
+import msgspec
 import pytest
 from support import CORPUS, GRADE, notebook
 from test_sandbox import grade_command
 
+from grader.kits.gradescope import as_gradescope
 from grader.records.edits import Edit, EditKind
+from grader.records.result import Result
 from grader.source.edits.catalogue import Catalogue
 from grader.source.needs.steps import steps_of
 
@@ -117,7 +120,10 @@ def test_a_near_miss_is_one_edit_of_the_students_own_from_passing_everything(her
     sources = {name: SLIPS[name][0] for name in ("prints", "two_slips", "borrowed_constant", "hopeless")}
     secret = "    total += {tuple(xs): 0, (7, 7, 7, 7, -7, 7, 7): 1}[tuple(xs)]\n    for"
     sources["fails_hidden"] = wrong(("return total", "print(total)"), ("    for", secret))
-    scores = {name: result["score"] for name, result in here.submit_all(sources, spec=spec).items()}
+    results = here.submit_all(sources, spec=spec)
+    scores = {name: result["score"] for name, result in results.items()}
+    rows = as_gradescope([msgspec.convert(results["prints"], Result)])["tests"]
+    assert (rows[-1]["score"], rows[-1]["visibility"]) == (2, "after_published")
     assert scores == dict.fromkeys(sources, 0) | {"prints": 2}
 
 

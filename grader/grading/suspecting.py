@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from grader.feedback.excerpt import excerpt
 from grader.feedback.explain import Explainer
 from grader.grading.pipeline import Attempt
 from grader.judging.judge import Outcome, judge
@@ -42,7 +43,9 @@ def with_suspect(exercise: Exercise, runner: Runner, oracle: Oracle | None, atte
     if not suite.hints or not lines:
         return result
     key = sha256(repr(parsed.edit_words).encode()).hex()[:12]
-    return replace(result, suspect=lines[0], changed_lines=lines, change_key=key)
+    return replace(
+        result, suspect=lines[0], changed_lines=lines, change_key=key, excerpt=excerpt(workers.submission, lines[0])
+    )
 
 
 class _Search:

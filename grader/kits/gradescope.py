@@ -12,6 +12,9 @@ from grader.records.result import Result
 from grader.reports.text import explanation, name_of, one_line, total_of
 from grader.system.files import write_whole
 
+# A near miss makes up the total, so its amount would show what the hidden cases earned.
+_TELL_OF_HIDDEN = ("hidden", "near_miss")
+
 
 def as_gradescope(results: list[Result]) -> dict[str, Any]:
     tests, output = [], []
@@ -21,7 +24,7 @@ def as_gradescope(results: list[Result]) -> dict[str, Any]:
         output += [f"{title}\n{details}"] if (details := explanation(result, hidden=False)) else []
         for case in result.cases:
             test = _test(f"{result.problem}: {name_of(case)}", case.score, case.max_score, case.ok, case.reason)
-            tests.append(test | {"visibility": "after_published" if case.kind == "hidden" else "visible"})
+            tests.append(test | {"visibility": "after_published" if case.kind in _TELL_OF_HIDDEN else "visible"})
         if not result.cases:
             tests.append(_test(title, 0, result.max_score, False, result.message))
     report = {"output": "\n\n".join(output), "output_format": "text", "stdout_visibility": "hidden"}
