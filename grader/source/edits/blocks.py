@@ -12,13 +12,24 @@ Rewritten = tuple[list[ast.stmt], int]
 
 
 def rewritten_blocks(site: Site) -> Iterator[Rewritten]:
-    node, following = site.node, site.following
+    """Of the moves, only those of a `return`, which is so often at the wrong depth."""
+    node = site.node
     for statements in _replacements(node, site):
-        yield [*statements, *following], node.lineno
+        yield [*statements, *site.following], node.lineno
+    if isinstance(node, ast.For | ast.While):
+        returns = {
+            each.lineno for block in (node, *site.following) for each in ast.walk(block) if isinstance(each, ast.Return)
+        }
+        yield from (move for move in _moves(node, site) if move[1] in returns)
+
+
+def moved_blocks(site: Site) -> Iterator[Rewritten]:
+    """Tried after the slips, since moving a right statement can make up for a slip in another."""
+    node = site.node
     if isinstance(node, ast.For | ast.While | ast.If):
         yield from _moves(node, site)
-    if following and not isinstance(node, ast.For | ast.While | ast.Return):
-        yield [*following, node], node.lineno
+    if site.following and not isinstance(node, ast.For | ast.While | ast.Return):
+        yield [*site.following, node], node.lineno
 
 
 def _replacements(node: ast.stmt, site: Site) -> Iterator[list[ast.stmt]]:

@@ -35,8 +35,8 @@ class Catalogue:
 
     def variants(self, kind: EditKind, site: Site) -> list[Variant]:
         if site.is_statement:
-            if kind is EditKind.SLIP:
-                return list(blocks.rewritten_blocks(site))
+            if kind in (EditKind.SLIP, EditKind.STEP):
+                return list((blocks.rewritten_blocks if kind is EditKind.SLIP else blocks.moved_blocks)(site))
             missing = self.reference.missing_steps(site) if kind is EditKind.BORROWED_PIECE else ()
             return [(each, site.node.lineno) for each in missing]
         if kind.is_borrowed:
@@ -58,7 +58,7 @@ class Catalogue:
         after = replacement if site.is_statement else [replacement]
         site.put(replacement)
         self.look_again()
-        context = [] if site.is_statement or not isinstance(site.parent, ast.expr) else [site.parent]
+        context = [site.parent] if isinstance(site.parent, ast.expr) else [site.node]
         versions = [[each for each in one if each not in other] for one, other in ((before, after), (after, before))]
         return (self.steps[site.step].file, line), _anonymous([*versions, context], site.scope.variables)
 
