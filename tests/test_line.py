@@ -127,6 +127,17 @@ def test_a_near_miss_is_one_edit_of_the_students_own_from_passing_everything(her
     assert scores == dict.fromkeys(sources, 0) | {"prints": 2}
 
 
+def test_a_slip_is_preferred_to_moving_a_right_line(here):
+    source = "def f(xs, least):\n    best = run = 1\n    for x in xs:\n        if x >= least:\n            run += 1\n        else:\n            run = {}\n        best = max(best, run)\n    return best"
+    assert lines(here.submit(source.format(0), spec=here.problem(SPEC, source.format(1), "f")).result) == [7]
+
+
+def test_one_wrong_answer_is_not_called_a_factor(here):
+    source = "def f(xs, least):\n    return len(xs) if len(xs) % 2 else {}"
+    result = here.submit(source.format("9 + 1"), spec=here.problem(SPEC, source.format(1), "f")).result
+    assert result["status"] == "failed" and "times" not in str(result["hints"])
+
+
 SPY = """
 import os, sys
 from msgspec import msgpack

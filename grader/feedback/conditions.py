@@ -14,6 +14,8 @@ MIN_PASSES_OUTSIDE = 8
 # Of the inputs that meet a condition, so many must fail, or it explains too little; fewer for a rare one.
 MIN_PRECISION, MIN_PRECISION_IF_RARE, RARE = 0.55, 0.25, 0.25
 MIN_PRECISION_OF_ANSWER, MIN_PRECISION_IF_COMMON = 0.75, 0.75
+# Two conditions that only partly explain the failures are likely to describe how the inputs were made.
+MIN_PRECISION_OF_PAIR = 0.85
 # A condition that nearly every input meets tells a student nothing.
 MAX_SHARE = 0.82
 # How likely it may be that some condition or other would fit by luck.
@@ -67,7 +69,9 @@ def _sharpest(fitting: list[_Condition], failures: int, tries: int) -> _Conditio
         return best
     pair = min((first & second for first, second in combinations(of_inputs, 2)), key=lambda each: each.size)
     # The second condition has to earn its place against luck, as the first does.
-    earns_its_place = failures >= MIN_PRECISION * pair.size and _luck(failures, pair.size, best.size) * tries < LUCK
+    earns_its_place = (
+        failures >= MIN_PRECISION_OF_PAIR * pair.size and _luck(failures, pair.size, best.size) * tries < LUCK
+    )
     return pair if earns_its_place else best
 
 

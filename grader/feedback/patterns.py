@@ -188,7 +188,8 @@ def _factors(names: list[str]) -> Iterator[tuple[str, str, Callable[[dict[str, i
 
 def _factor(samples: list[Sample], unit: float) -> str | None:
     clear = [sample for sample in samples if max(abs(right) for _, right in sample.pairs or ()) > 1000 * unit]
-    if len(clear) < EVIDENCE:
+    # One wrong answer, however often it comes, is some multiple of the right one.
+    if len(clear) < EVIDENCE or len({repr(sample.expected) for sample in clear}) < 3:
         return None
     best = max(clear, key=lambda sample: max(abs(right) for _, right in sample.pairs or ()))
     mine, right = max(best.pairs or (), key=lambda pair: abs(pair[1]))

@@ -105,6 +105,7 @@ def _other_values(value: Any, site: Site) -> list[Any]:
     if isinstance(value, str):
         shorter = [value[:at] + value[at + 1 :] for at in range(len(value))] if len(value) <= MAX_ITEMS else []
         others: list[Any] = [
+            *{"true": [True], "false": [False]}.get(value.lower(), []),
             "",
             " ",
             *(each for each in site.scope.constants[:MAX_ITEMS] if isinstance(each, str)),
