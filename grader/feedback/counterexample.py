@@ -57,14 +57,9 @@ class FailingInputFinder:
         failures = [outcome for outcome in outcomes if not outcome.passed and outcome.reply != NOT_RUN]
         if not failures:
             return None
-        main = main_failures([each for each in failures if was_run(each)] or failures)
-        if main[0].timed_out:
+        simplest = self._simplest(failures)
+        if simplest.timed_out:
             return _slow_input([each for each in failures if each.timed_out])
-        ranked = sorted(main, key=lambda each: rank(each.test))
-        # A plain difference teaches more than one in the last decimals.
-        short = [each for each in ranked[:RANKED] if each.test.by_hand]
-        clear = [each for each in short if not is_faint(self.suite, each.test, each.got)]
-        simplest = next((each for each in clear if is_plain(each.test)), (clear or ranked)[0])
         again = self._fresh(simplest.test)
         if again.passed:
             return self._stateful(simplest, outcomes)
@@ -72,8 +67,28 @@ class FailingInputFinder:
             return FailingInput(simplest)
         return self._shrunk(again) or FailingInput(again)
 
+    def warm_up(self, outcomes: list[Outcome]) -> None:
+        """Starts the oracle, without waiting for it, if `find` is going to shrink."""
+        failures = [outcome for outcome in outcomes if not outcome.passed and outcome.reply != NOT_RUN]
+        if self.oracle and failures and self._can_be_shrunk(self._simplest(failures)):
+            self.oracle.start()
+
+    def _simplest(self, failures: list[Outcome]) -> Outcome:
+        """Of those that show the main mistake."""
+        main = main_failures([each for each in failures if was_run(each)] or failures)
+        if main[0].timed_out:
+            return main[0]
+        ranked = sorted(main, key=lambda each: rank(each.test))
+        # A plain difference teaches more than one in the last decimals.
+        short = [each for each in ranked[:RANKED] if each.test.by_hand]
+        clear = [each for each in short if not is_faint(self.suite, each.test, each.got)]
+        return next((each for each in clear if is_plain(each.test)), (clear or ranked)[0])
+
+    def _can_be_shrunk(self, failure: Outcome) -> bool:
+        return failure.answered and not is_nearly_simplest(failure.test, self.suite.generated)
+
     def _shrunk(self, failure: Outcome) -> FailingInput | None:
-        if not self.oracle or not failure.answered or is_nearly_simplest(failure.test, self.suite.generated):
+        if not self.oracle or not self._can_be_shrunk(failure):
             return None
         try:
             shrunk = self.oracle.shrink(failure.test, self._ask)

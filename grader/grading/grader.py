@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from grader.errors import GradeError, in_words
 from grader.grading.pipeline import Attempt, run_and_judge
-from grader.grading.suspecting import with_suspect
 from grader.oracle.client import Oracle
 from grader.records.exercise import Exercise
 from grader.records.result import Result
@@ -77,19 +76,17 @@ class Grader:
             for traced in (False, True):
                 with self.running(exercise, submission, traced=traced, is_whole=is_whole) as (runner, oracle):
                     attempt = run_and_judge(exercise, runner, oracle)
-                    runner.workers.end()
-                    evidence, passed = runner.workers.evidence, attempt.result.status == "passed"
-                    if traced and (fault := evidence.fault(passed=passed)):
-                        raise fault
-                    if traced or not evidence.is_in_doubt(passed=passed):
-                        attempt = replace(attempt, result=with_suspect(exercise, runner, oracle, attempt))
-                        break
+                evidence, passed = runner.workers.evidence, attempt.result.status == "passed"
+                if not traced and not evidence.is_in_doubt(passed=passed):
+                    return attempt
         except MemoryError:
             raise short_of(Resource.MEMORY) from None
         except OSError as error:
             if error.errno not in SHORTAGE_ERRORS:
                 raise
             raise HostFault(f"this computer could not run it: {in_words(error)}") from None
+        if fault := evidence.fault(passed=passed):
+            raise fault
         return attempt
 
     @contextmanager

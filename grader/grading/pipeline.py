@@ -14,6 +14,7 @@ from grader.feedback.explain import Explainer
 from grader.feedback.failures import tally
 from grader.feedback.hints import hints
 from grader.grading.searching import find_missed_failure
+from grader.grading.suspecting import find_mending, with_suspect
 from grader.judging import score
 from grader.judging.judge import Outcome, judge
 from grader.oracle.client import Oracle
@@ -50,7 +51,6 @@ class Attempt(Struct, frozen=True):
     result: Result
     # Whether it failed, and might not have if all of the top level had been run.
     may_lack_set_up: bool
-    visible: list[Outcome] = []
 
 
 def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> Attempt:
@@ -90,7 +90,10 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> 
     passed = all(case.ok for case in cases)
     forfeits = score.is_constant(visible) and any(case.passed for case in cases)
 
-    found = FailingInputFinder(suite, runner, oracle).find(visible)
+    finder = FailingInputFinder(suite, runner, oracle)
+    finder.warm_up(visible)
+    mending = find_mending(exercise, workers, oracle, visible)
+    found = finder.find(visible)
     example = found and describe(found, suite, explainer)
     remarks = hints(suite, visible, found) if found else []
     graded = result(
@@ -105,7 +108,7 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> 
         behaviour="" if passed else behaviour(suite, visible),
         excerpt=None if passed else excerpt(submission, explainer.locate(workers.definition)),
     )
-    return Attempt(graded, not passed and _may_lack_set_up(workers, visible), visible)
+    return Attempt(with_suspect(graded, mending, suite, submission), not passed and _may_lack_set_up(workers, visible))
 
 
 def _may_lack_set_up(workers: Workers, visible: list[Outcome]) -> bool:

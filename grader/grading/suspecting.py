@@ -1,18 +1,21 @@
 """Finds the line to suspect in a submission that has failed. Nothing is claimed that a fresh worker has not shown."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.feedback.excerpt import excerpt
 from grader.feedback.explain import Explainer
-from grader.grading.pipeline import Attempt
 from grader.judging.judge import Outcome, judge
 from grader.judging.score import with_near_miss
 from grader.oracle.client import Oracle
 from grader.records.edits import Edit, EditKind
 from grader.records.exercise import Exercise
+from grader.records.failure import Location
 from grader.records.result import Result
-from grader.records.suite import Test
+from grader.records.submission import Submission
+from grader.records.suite import Suite, Test
 from grader.sandbox import limits
+from grader.sandbox.loading import Workers
 from grader.sandbox.mending import ask_for_edits
 from grader.sandbox.messages import Edited, Mend, Returned
 from grader.sandbox.parts import MENDING
@@ -26,26 +29,45 @@ BUDGET, ENDLESS_BUDGET = 400_000, 40_000
 MAX_CHECKS, MAX_INPUTS, MAX_WRONG_BYTES = 3, 300, 30_000
 
 
-def with_suspect(exercise: Exercise, runner: Runner, oracle: Oracle | None, attempt: Attempt) -> Result:
-    result, suite, workers = attempt.result, exercise.suite, runner.workers
-    example = result.counterexample
-    if example is None or not (suite.hints or suite.near_miss):
-        return result
-    if example.failure == "raises" and example.traceback and suite.hints:
-        result = replace(result, suspect=example.traceback[-1])
-    search = _Search(exercise, runner, oracle, attempt.visible)
-    if not (edits := search.verified_edits()):
-        return result
-    parsed, explainer = workers.parsed, Explainer(suite, workers.submission, [], workers.parsed)
-    lines = list(dict.fromkeys(filter(None, map(explainer.locate, parsed.edited_at))))
-    if suite.near_miss and len(edits) == 1 and not edits[0].kind.is_borrowed and search.passes_hidden_cases():
-        result = with_near_miss(result, suite)
-    if not suite.hints or not lines:
-        return result
+class Mending(Struct, frozen=True):
+    """A change that makes every visible test pass."""
+
+    lines: list[Location]
+    key: str
+    is_near_miss: bool
+
+
+def find_mending(exercise: Exercise, workers: Workers, oracle: Oracle | None, visible: list[Outcome]) -> Mending | None:
+    """None if nothing visible fails, or no change is found. `workers` must have ended theirs."""
+    suite = exercise.suite
+    if not (suite.hints or suite.near_miss) or all(outcome.passed for outcome in visible):
+        return None
+    workers = workers.apart()  # these may see the reference
+    try:
+        search = _Search(exercise, Runner(workers), oracle, visible)
+        if not (edits := search.verified_edits()):
+            return None
+        parsed = workers.parsed
+        is_own = len(edits) == 1 and not edits[0].kind.is_borrowed
+        is_near_miss = bool(suite.near_miss) and is_own and search.passes_hidden_cases()
+    finally:
+        workers.end()
+    places = map(Explainer(suite, workers.submission, [], parsed).locate, parsed.edited_at)
     key = sha256(repr(parsed.edit_words).encode()).hex()[:12]
-    return replace(
-        result, suspect=lines[0], changed_lines=lines, change_key=key, excerpt=excerpt(workers.submission, lines[0])
-    )
+    return Mending(list(dict.fromkeys(filter(None, places))), key, is_near_miss)
+
+
+def with_suspect(result: Result, mending: Mending | None, suite: Suite, submission: Submission) -> Result:
+    example = result.counterexample
+    if mending and mending.is_near_miss:
+        result = with_near_miss(result, suite)
+    if suite.hints and mending and mending.lines:
+        line = mending.lines[0]
+        shown = excerpt(submission, line)
+        return replace(result, suspect=line, changed_lines=mending.lines, change_key=mending.key, excerpt=shown)
+    if suite.hints and example and example.failure == "raises" and example.traceback:
+        return replace(result, suspect=example.traceback[-1])
+    return result
 
 
 class _Search:

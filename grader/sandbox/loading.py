@@ -1,6 +1,7 @@
 """Starts workers for one submission, until one has run its top level."""
 
 from contextlib import ExitStack
+from copy import copy
 
 from msgspec.structs import replace
 
@@ -66,6 +67,12 @@ class Workers:
             channel.close()
             self.evidence.note_end(channel)
 
+    def apart(self) -> "Workers":
+        """Others on the same host, of which nothing comes back to these. End each before the other's next starts."""
+        others = copy(self)
+        others.evidence, others.notes, others._skipped = copy(self.evidence), [], dict(self._skipped)
+        return others
+
     @property
     def has_stopped_a_statement(self) -> bool:
         return bool(self._skipped)
@@ -120,7 +127,7 @@ class Workers:
         """No student code has run yet, so what the worker says is true and what stops it is not the student's."""
         self.end()
         channel = self.channel = Channel(self._host.spawn(self.request), self.instructions)
-        libraries = self.request.libraries if self._host.preloads else None
+        libraries = self.request.libraries if self._host.preloads and not self.edited else None
         submission = replace(self.submission, origins=[])
         channel.send(
             messages.Job(self.instructions, submission, list(self._skipped), self.is_whole, libraries, self.edited)
