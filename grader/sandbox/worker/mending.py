@@ -22,6 +22,8 @@ from grader.values import Raises, unpack
 MAX_STEPS = 20_000
 # How many wrong and right inputs show how much an edit helps, and how many first edits are followed up.
 WRONG_TRIED, RIGHT_TRIED, FIRST_EDITS = 6, 3, 2
+# Before an edit is proposed, it is tried on about so many more inputs of each sort.
+SAMPLED = 32
 # What compiling a site and each of its variants costs, in the units of a budget.
 SITE_COST, VARIANT_COST = 200, 20
 
@@ -161,7 +163,7 @@ class _Search:
         return False
 
     def _passes_the_rest(self) -> bool:
-        rest = [*self.refusers, *self.wrong[1:], *self.right]
+        rest = [*self.refusers, *_some(self.wrong[1:]), *_some(self.right)]
         start, size = 0, max(1, len(self.refusers))
         while tests := rest[start : start + size]:
             if failed := set(tests).difference(self._passed(tests)):
@@ -187,6 +189,11 @@ def _is_no_answer(answer: bytes) -> bool:
     with suppress(Exception):
         return isinstance(unpack(answer), Raises | None)
     return False
+
+
+def _some(tests: list[int]) -> list[int]:
+    """The first few, and others from all over. The fresh worker runs every one, and does so faster."""
+    return tests[:8] + tests[8 :: 1 + len(tests) // SAMPLED]
 
 
 def _spread(tests: list[int], count: int) -> list[int]:
