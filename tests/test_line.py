@@ -138,6 +138,13 @@ def test_one_wrong_answer_is_not_called_a_factor(here):
     assert result["status"] == "failed" and "times" not in str(result["hints"])
 
 
+def test_with_no_sandbox_only_code_that_just_computes_is_edited(here, spec):
+    kept = here.write("kept.txt", "")
+    careful = f"import os\n{SLIPS['prints'][0]}    if len(xs) < 0: os.remove({str(kept)!r})"
+    results = here.submit_all({"careful": careful, "plain": SLIPS["prints"][0]}, "--no-sandbox", spec=spec)
+    assert [lines(result) for result in results.values()] == [[], [6]] and kept.exists()
+
+
 SPY = """
 import os, sys
 from msgspec import msgpack

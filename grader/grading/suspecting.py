@@ -112,7 +112,8 @@ class _Search:
         def is_right(index: int, answer: bytes) -> bool:
             return judge(self.suite, self.oracle, [tests[index]], [Returned(answer, "")])[0].passed
 
-        request = Mend(inputs, len(self.wrong), self.is_endless, kinds, source, budget, refuted)
+        is_confined = self.runner.workers.hosts.kind.confined
+        request = Mend(inputs, len(self.wrong), self.is_endless, kinds, source, budget, refuted, is_confined)
         return ask_for_edits(self.runner, request, is_right)
 
     def _first_failure(self, tests: list[Test]) -> Test | None:

@@ -83,6 +83,7 @@ class Mend(Message, frozen=True):
     budget: int
     # What earlier searches found, and a fresh worker did not bear out.
     refuted: list[list[Edit]]
+    is_confined: bool
 
 
 class Answers(Message, frozen=True):

@@ -13,6 +13,7 @@ from grader.sandbox.worker.loader import Loader
 from grader.sandbox.worker.script import Script
 from grader.sandbox.worker.trying import TOO_LONG, Judge, Trials
 from grader.source.edits.catalogue import Catalogue
+from grader.source.edits.harmless import only_computes
 from grader.source.edits.sites import SWITCH, Site
 from grader.source.needs.steps import DEFINITIONS
 from grader.source.program import Program
@@ -31,6 +32,8 @@ SITE_COST, VARIANT_COST = 200, 20
 def mend(request: Mend, loader: Loader, make_function: Callable[[], Callable[..., Any]], judge: Judge) -> list[Edit]:
     """The edits, or none."""
     steps = loader.script.needed_steps()
+    if not request.is_confined and not only_computes(steps.values()):
+        return []
     trials = Trials(loader, steps, make_function, request.inputs, judge)
     return _Search(request, Catalogue(steps, request.reference), trials).run()
 
