@@ -1,11 +1,13 @@
 """A suite's generated inputs, step by step: draw by kind, search from those, hunt the mutants, and select."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from grader.records.suite import Test
 from grader.reference.reference import Reference
 from grader.search.cost import MAX_BYTES
 from grader.search.variation import Candidate
+from grader.suites.answers import traits_of
 from grader.suites.drawing import Drawer
 from grader.suites.exploring import explore
 from grader.suites.killing import find_killers
@@ -74,8 +76,16 @@ class Generator:
         selection = self._selected(kept, drawn, _merged(drawn, killers + found), made)
         simplest = self._simplest(usual, made)
         made |= {test.arguments: test for test in simplest}
-        selection.exchange([self._observed(observer, test, probed=True) for test in simplest], drawn)
+        rare = self._of_a_rare_kind([made[packed] for packed in selection.chosen])
+        common = [each for each in drawn if each.candidate.packed not in rare]
+        selection.exchange([self._observed(observer, test, probed=True) for test in simplest], common)
         return [made[packed] for packed in selection.chosen]
+
+    def _of_a_rare_kind(self, tests: list[Test]) -> set[bytes]:
+        """The inputs with a trait that at most one other has. They must not make room for simpler ones."""
+        traits = {test.arguments: set(traits_of(self.reference, test)) for test in tests}
+        counts = Counter(trait for own in traits.values() for trait in own)
+        return {packed for packed, own in traits.items() if any(counts[trait] <= 2 for trait in own)}
 
     def _simplest(self, usual: list[Test], made: dict[bytes, Test]) -> list[Test]:
         inputs = simplest_inputs(self.reference, usual, self.taken, int(self.count * SIMPLEST_SHARE))
