@@ -16,6 +16,8 @@ SEEDING = f"import random, numpy; random.seed({SEED}); numpy.random.seed({SEED})
 class WayOfCalling:
     """`objects` are what a module has under the problem's names, in order."""
 
+    needs_callables = True
+
     def __init__(self, instructions: Instructions) -> None:
         self.instructions = instructions
 

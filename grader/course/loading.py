@@ -8,7 +8,8 @@ from pathlib import Path
 from msgspec import msgpack
 
 from grader.course.finding import KIT_SUFFIX
-from grader.errors import GradeError, suggestion
+from grader.course.ids import in_order, names_of, refuse_shared_ids, selected
+from grader.errors import GradeError
 from grader.oracle.client import Oracle
 from grader.oracle.messages import Build, Built
 from grader.records import suite
@@ -30,35 +31,42 @@ def load_course(
     if not 0 <= seed < 2**63:
         raise GradeError(f"the seed is {seed}; it must be from 0 to 2**63 - 1")
     # An id is usually its file's stem, and then no other problem's suite need be built.
-    likely = [path for path in paths if path.stem in only]
+    likely = [path for path in paths if any(f"{name}.".startswith(f"{path.stem}.") for name in only)]
     if likely and likely != paths:
         course = load_course(likely, seed, jobs=jobs, practice=practice, progress=progress)
-        if {each.suite.id for each in course} == set(only):
-            return course
-    course = map_with_progress(
-        lambda path, told: load(path, seed, told, practice=practice), paths, jobs or cores(), progress
-    )
-    by_id: dict[str, Path] = {}
-    for path, exercise in zip(paths, course):
-        if (first := by_id.setdefault(exercise.suite.id, path)) != path:
-            raise GradeError(f"{first} and {path} have the same id, {exercise.suite.id}; give one another `id`")
-    for wanted in only:
-        if wanted not in by_id:
-            raise GradeError(f"there is no problem `{wanted}`; {suggestion(wanted, by_id)}")
-    return [each for each in course if not only or each.suite.id in only]
+        if set(only) <= {name for each in course for name in names_of(each.suite)}:
+            return selected(course, only)
+
+    def load_all(problems: list[tuple[Path, str]]) -> list[Exercise]:
+        def one(problem: tuple[Path, str], told: Callable[[int], None]) -> Exercise:
+            return load(problem[0], seed, told, part=problem[1], practice=practice)
+
+        return map_with_progress(one, problems, jobs or cores(), progress) if problems else []
+
+    # An assignment's first part names the others.
+    firsts = load_all([(path, "") for path in paths])
+    later = [(each.spec, id_) for each in firsts if each.spec and each.suite.part for id_ in each.suite.part.ids[1:]]
+    course = firsts + load_all(later)
+    refuse_shared_ids(course, paths + [path for path, _ in later])
+    return selected(in_order(course), only)
 
 
 def load(
-    path: Path, seed: int, progress: Callable[[int], None] = lambda percent: None, *, practice: bool = False
+    path: Path,
+    seed: int,
+    progress: Callable[[int], None] = lambda percent: None,
+    *,
+    part: str = "",
+    practice: bool = False,
 ) -> Exercise:
-    """A `practice` suite is one for a kit."""
+    """The part with that id, or else the first or only problem. A `practice` suite is one for a kit."""
     if path.suffix == KIT_SUFFIX:
         return Exercise(*suite.loads(path.read_bytes(), name=str(path)), None, {}, [os.path.realpath(path)])
-    entry = cache.entry("suites", os.path.abspath(path), seed, practice)
+    entry = cache.entry("suites", os.path.abspath(path), seed, part, practice)
     stored = cache.read(entry)
     built = msgpack.decode(stored, type=Built) if stored else None
     if built is None or any(dependency.has_changed() for dependency in built.dependencies):
-        with closing(Oracle(path)) as oracle:
+        with closing(Oracle(path, part)) as oracle:
             built = oracle.build(Build(seed, practice), progress)
         cache.write(entry, msgpack.encode(built))
     sources = {each.path: each.digest for each in built.dependencies if each.kind == "source"}

@@ -98,8 +98,9 @@ class Grader:
         files = list(map(os.fsencode, exercise.secrets + submission.origins))
         memory_mb = suite.instructions.limits.memory_mb + _our_memory_mb(suite, submission)
         request = Spawn(files, self._folders, memory_mb, traced, parts_for(exercise, submission))
+        lent = self._oracles.lend(lambda: Oracle(spec, suite.id), (spec, exercise.version)) if spec else nullcontext()
         with (
-            self._oracles.lend(lambda: Oracle(spec), (spec, exercise.version)) if spec else nullcontext() as oracle,
+            lent as oracle,
             closing(Workers(self._hosts, request, submission, suite.instructions, is_whole=is_whole)) as workers,
         ):
             yield Runner(workers), oracle

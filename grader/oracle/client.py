@@ -26,8 +26,8 @@ T = TypeVar("T")
 class Oracle:
     """Raises GradeError, with the spec's name, for whatever goes wrong in the process."""
 
-    def __init__(self, spec: Path, *, hash_seed: int = 0) -> None:
-        self.spec, self.hash_seed = spec, hash_seed
+    def __init__(self, spec: Path, part: str = "", *, hash_seed: int = 0) -> None:
+        self.spec, self.part, self.hash_seed = spec, part, hash_seed
         self._process: subprocess.Popen[bytes] | None = None
         self._scratch = ""
 
@@ -37,7 +37,7 @@ class Oracle:
         process = self._process = self._process or self._launch()
         assert process.stdin and process.stdout and process.stderr
         if is_new:
-            _send(process.stdin, messages.Open(str(self.spec), self._scratch))
+            _send(process.stdin, messages.Open(str(self.spec), self.part, self._scratch))
         return process.stdin, process.stdout, process.stderr
 
     def _launch(self) -> subprocess.Popen[bytes]:
@@ -83,7 +83,7 @@ class Oracle:
         frames = re.findall(r'File "(.+)", line (\d+)', text)
         where = next((f" at {file}:{line}" for file, line in frames if not file.startswith(ours)), "")
         if arguments := LastInput(self._scratch).read():
-            with closing(Oracle(self.spec)) as fresh:
+            with closing(Oracle(self.spec, self.part)) as fresh:
                 last_input = fresh.ask(messages.Show(arguments), messages.Shown).text
         if text.startswith("Timeout"):
             advice = "Mend the reference or `inputs`; or, if it is only slow, raise `limits: {seconds: ...}`."

@@ -12,6 +12,8 @@ class OracleMessage(Struct, frozen=True, tag=True, array_like=True):
 
 class Open(OracleMessage, frozen=True):
     spec: str
+    # The id of one of its parts; empty for the first or only problem.
+    part: str
     scratch: str
 
 
@@ -23,13 +25,13 @@ class Build(OracleMessage, frozen=True):
 class Built(OracleMessage, frozen=True):
     suite: bytes
     dependencies: list[Dependency]
-    dropped: dict[str, int]
+    dropped: dict[str, int] = {}
     # A pickled SearchSpace, or nothing if submissions are not searched.
-    search_space: bytes
-    input_modules: list[str]
+    search_space: bytes = b""
+    input_modules: list[str] = []
     # A valid input on which the reference raises, as text, if the search found one.
-    failing_input: str
-    solution_source: str
+    failing_input: str = ""
+    solution_source: str = ""
 
 
 class Advanced(OracleMessage, frozen=True):

@@ -24,6 +24,8 @@ from grader.spec.reader import read_spec
 from grader.suites.answers import traits_of
 from grader.suites.shrink import Shrinker
 from grader.suites.vetting import vet
+from grader.suites.written import written_suite
+from grader.system.dependencies import Dependency
 from grader.system.framing import frame, read_frame
 from grader.system.processes import kill_with_children
 from grader.values import clean, unpack
@@ -63,7 +65,11 @@ class OracleServer:
         return self.receive().got  # type: ignore[no-any-return]
 
     def serve(self) -> None:
-        spec = read_spec(Path(self.opening.spec))
+        spec = read_spec(Path(self.opening.spec), self.opening.part)
+        if spec.problem.subject == "written":
+            request = self.receive()
+            built = suite.dumps(written_suite(spec, request.seed, practice=request.practice))
+            return self.send(messages.Built(built, [Dependency.on(os.path.abspath(spec.path), "source")]))
         reference = Reference(spec, self.opening.scratch, alarm=self.alarm)
         while True:
             match self.receive():

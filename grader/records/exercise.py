@@ -25,6 +25,8 @@ class Exercise(Struct, frozen=True):
     failing_input: str = ""
     # The reference's solution with what it uses, from which an edit may borrow.
     solution_source: str = ""
+    # False for a part that is graded only because a later one, which was asked for, may use it.
+    is_wanted: bool = True
 
     @property
     def version(self) -> tuple[str, ...]:

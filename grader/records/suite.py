@@ -17,6 +17,9 @@ FORMAT = 1
 _MAGIC = b"grade-suite\0"
 
 
+Subject = Literal["function", "variable", "class", "program", "written"]
+
+
 class Limits(Struct, frozen=True):
     seconds: float
     total_seconds: float
@@ -49,6 +52,10 @@ class Instructions(Struct, frozen=True):
     given: str | None = None
     # The top-level modules that it takes to hand over the inputs, such as pandas for a table.
     libraries: list[str] = []
+    # What `functions` names.
+    subject: Subject = "function"
+    # The constructs that a solution must use.
+    require: list[str] = []
 
     @property
     def requirements(self) -> list[str]:
@@ -107,6 +114,16 @@ def are_several(outputs: list[str]) -> bool:
     return len(outputs) > 1
 
 
+class Part(Struct, frozen=True):
+    """A problem's assignment: its id, title and statement, its parts' ids in order, and its written questions."""
+
+    assignment: str
+    title: str
+    statement: str
+    ids: list[str]
+    questions: list[str]
+
+
 class Suite(Struct, frozen=True):
     id: str
     title: str
@@ -136,6 +153,11 @@ class Suite(Struct, frozen=True):
     output_keys: list[str] = []
     # Of each output, if they are not equal.
     weights: list[float] = []
+    part: Part | None = None
+    # For a written answer.
+    question: str = ""
+    # What it is worth if no test here decides that: a written answer, or a hidden variable in a kit.
+    unmarked_points: float = 0
 
     @property
     def arrangement(self) -> Arrangement:
@@ -161,7 +183,8 @@ class Suite(Struct, frozen=True):
 
     @property
     def max_score(self) -> float:
-        return round(sum(case.points for case in self.public + self.hidden) + self.generated_points, 2)
+        cases = sum(case.points for case in self.public + self.hidden)
+        return round(cases + self.generated_points + self.unmarked_points, 2)
 
 
 def dumps(suite: Suite) -> bytes:

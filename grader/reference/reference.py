@@ -135,7 +135,7 @@ class Reference:
 
     def named(self, name: str, *place: Any) -> Any:
         """A function of the module, which the spec names at that place."""
-        defined = [key for key, value in vars(self.module).items() if callable(value)]
+        defined = [key for key, value in vars(self.module).items() if callable(value) or key == self.problem.variable]
         if name not in defined:
             raise self.spec.error(f"{self.spec.reference} defines no `{name}`; {suggestion(name, defined)}", *place)
         return getattr(self.module, name)
@@ -165,10 +165,14 @@ class Reference:
             files=self.provided.files,
             given=self.provided.given,
             libraries=self.provided.libraries,
+            subject=problem.subject,
+            require=problem.require,
             max_values=0,  # it is set once the answers are known
         )
 
     def _outline(self, functions: list[str]) -> str:
+        if self.problem.variable:
+            return f"{self.problem.variable} = ...\n"
         outline = definitions.outline(self.tree, functions)
         if len(functions) > 1 and self.problem.has_several_outputs:
             # A function that is not yet written must not end the driver, and so cost the others their credit.

@@ -7,7 +7,7 @@ from msgspec import Meta, field, json
 from grader.inputs.base import Input
 from grader.inputs.sizes import Dimension, Name, Section
 from grader.inputs.types import all_types
-from grader.records.suite import are_several
+from grader.records.suite import Subject, are_several
 from grader.values.arranging import Order
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
@@ -23,7 +23,8 @@ class NamedCase(Section, frozen=True, kw_only=True):
     """An input of the instructor's choosing. A stated answer is checked against the reference."""
 
     name: str
-    args: dict[str, Any]
+    args: dict[str, Any] = {}
+    calls: list[Any] = []
     answer: Any = field(default_factory=NoAnswer)
     raises: Name | None = None
     points: Points = 1
@@ -54,22 +55,29 @@ class KnownMistake(Section, frozen=True, kw_only=True):
 
 
 class Problem(Section, frozen=True, kw_only=True):
-    """A programming exercise for grade."""
+    """A programming exercise for grade, or an assignment whose parts are such exercises."""
 
     id: str = ""
     title: str = ""
     statement: str = ""
     starter: str = ""
-    reference: str
-    function: Name | Annotated[list[Name], Meta(min_length=1)]
+    reference: str = ""
+    parts: list["Problem"] = []
+    function: Name | Annotated[list[Name], Meta(min_length=1)] = []
+    variable: Name | None = None
+    class_: Name | None = field(default=None, name="class")
+    methods: dict[Name, dict[Name, Input]] = {}
+    program: str | None = None
+    written: str = ""
+    points: Weight | None = None
     requires: list[str] = []
     files: list[str] = []
     given: str | None = None
     dimensions: dict[Name, Dimension | str] = {}
-    inputs: dict[Name, Input]
+    inputs: dict[Name, Input] = {}
     outputs: list[Name] | dict[Name, Weight] = []
     raises: list[Name] = []
-    cases: Annotated[list[NamedCase], Meta(min_length=1)]
+    cases: Annotated[list[NamedCase], Meta(min_length=1)] = []
     generated: Generated = Generated()
     near_miss: Annotated[float, Meta(ge=0, le=1)] = 0
     decimals: Annotated[int, Meta(ge=0, le=10)] = 6
@@ -79,12 +87,23 @@ class Problem(Section, frozen=True, kw_only=True):
     search: bool = True
     limits: StatedLimits = StatedLimits()
     forbid: list[str] = []
+    require: list[str] = []
     precondition: Name | None = None
     checker: Name | None = None
     driver: Name | None = None
     hints: bool = True
     mistakes: list[KnownMistake] = []
     solutions: list[str] = []
+
+    @property
+    def subject(self) -> Subject:
+        if self.variable:
+            return "variable"
+        if self.class_:
+            return "class"
+        if self.program:
+            return "program"
+        return "function" if self.function else "written"
 
     @property
     def has_several_outputs(self) -> bool:

@@ -1,4 +1,4 @@
-"""Reads a spec file into a Problem, or says on which line it is wrong."""
+"""Reads a spec file into a Problem for each part, or says on which line it is wrong."""
 
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,13 @@ from grader.inputs.expressions import BadDeclaration, Outside, check_expression
 from grader.inputs.node import Node, SpecError
 from grader.inputs.signature import Signature
 from grader.inputs.sizes import Measure, with_derived
+from grader.records.suite import Part
 from grader.spec.convert import convert
 from grader.spec.forbid import rule
 from grader.spec.model import NamedCase, NoAnswer, Problem, as_list
 from grader.spec.nodes import parse
+from grader.spec.parts import has_parts, part_nodes, without_parts
+from grader.spec.subjects import as_ordinary
 from grader.values import LEFT_OUT, Table
 from grader.values.data import TextForm
 from grader.values.tables import labels_of, values_of
@@ -28,6 +31,9 @@ class Spec(Struct, frozen=True):
     path: Path
     problem: Problem
     root: Node
+    part: Part | None = None
+    # All the parts of its assignment, itself included.
+    parts: list[Problem] = []
 
     @property
     def reference(self) -> Path:
@@ -41,17 +47,47 @@ class Spec(Struct, frozen=True):
         return LocatedError(f"{self.path}:{self.root.child(*place).line}", message)
 
 
-def read_spec(path: Path) -> Spec:
+def read_spec(path: Path, part: str = "") -> Spec:
+    """The part with that id, or else the first or only problem."""
+    specs = read_specs(path)
+    return next((spec for spec in specs if spec.problem.id == part), specs[0])
+
+
+def read_specs(path: Path) -> list[Spec]:
+    """One for each part, or one for the whole file."""
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise GradeError(f"{path} is larger than {MAX_BYTES:,} bytes, the limit for a spec")
     try:
         root = parse(data)
-        problem = _completed(convert(root, _PROBLEM, "the spec"), root, path.stem)
+        return _assignment(path, root) if has_parts(root) else [Spec(path, _read(root, "the spec", path.stem), root)]
     except SpecError as error:
         raise LocatedError(f"{path}:{error.line}", str(error)) from None
-    return Spec(path, problem, root)
+
+
+def _assignment(path: Path, root: Node) -> list[Spec]:
+    whole, nodes = convert(without_parts(root), _PROBLEM, "the spec"), part_nodes(root)
+    name, problems = whole.id or path.stem, dict[str, Problem]()
+    for number, node in enumerate(nodes, 1):
+        problem = _read(node, f"part {number}", "")
+        if not problem.id:
+            raise SpecError(node.line, f"part {number} needs an `id`")
+        if problem.id in problems:
+            raise SpecError(node.line, f"another part already has the id `{problem.id}`")
+        problems[problem.id] = replace(problem, id=f"{name}.{problem.id}")
+    parts = list(problems.values())
+    total = round(sum(part.points or 0 for part in parts), 2)
+    if whole.points not in (None, total) and all("points" in node.value for node in root.value["parts"].value):
+        message = f"`points` here is the default for each part, but every part has its own, and they make {total:g}"
+        raise SpecError(root.child("points").line, message)
+    questions = [each.written.strip() for each in parts if each.written]
+    part = Part(name, whole.title or name, whole.statement, [each.id for each in parts], questions)
+    return [Spec(path, problem, node, part, parts) for problem, node in zip(parts, nodes)]
+
+
+def _read(root: Node, name: str, stem: str) -> Problem:
+    return _completed(as_ordinary(convert(root, _PROBLEM, name), root, f"`{name}`"), root, stem)
 
 
 def _completed(problem: Problem, root: Node, stem: str) -> Problem:
@@ -68,7 +104,8 @@ def _completed(problem: Problem, root: Node, stem: str) -> Problem:
         known.append(name)
     names: set[str] = set()
     cases = []
-    for case, node in zip(problem.cases, root.value["cases"].value):
+    for index, case in enumerate(problem.cases):
+        node = root.child("cases", index)
         if case.name in names:
             raise SpecError(node.line, f"another case is already named `{case.name}`")
         names.add(case.name)
@@ -95,7 +132,7 @@ def _check_dimensions(problem: Problem, root: Node) -> None:
 
 
 def _case(case: NamedCase, node: Node, problem: Problem) -> NamedCase:
-    given = node.value["args"]
+    given = node.value["args"] if case.args else Node({}, node.line)
     for key in given.value:
         if key not in problem.inputs:
             advice = suggestion(key, problem.inputs) if given.value[key].text != "" else "quote text that holds a comma"

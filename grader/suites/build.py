@@ -12,6 +12,7 @@ from grader.suites.answers import least_band, traits_of
 from grader.suites.cases import named_case
 from grader.suites.generating import Generator
 from grader.suites.output_keys import output_keys
+from grader.suites.points import scaled
 from grader.suites.reals import with_real_bands
 from grader.suites.repeatability import refuse_if_order_matters
 from grader.values import Raises, pack_answer, unpack
@@ -92,6 +93,8 @@ def build(
         taken = taken | {test.arguments for test in generated}
     points = problem.generated.points
     points = sum(case.points for case in cases) if points is None else points
+    *worths, points = scaled([*(case.points for case in cases), points if generated else 0], problem.points)
+    cases = [replace(case, points=worth) for case, worth in zip(cases, worths)]
     tests = with_real_bands(problem, [case.test for case in cases] + generated)
     refuse_if_order_matters(reference, tests)
     if reference.way.set_up():
@@ -121,13 +124,15 @@ def build(
         public=public,
         hidden=hidden,
         generated=generated,
-        generated_points=points if generated else 0,
+        generated_points=points,
         hints=problem.hints,
         traits={trait.words: bits for trait, bits in traits.items()},
         trait_kinds={trait.words: trait.kind for trait in traits if trait.kind != "input"},
         mistakes=list(_mistakes(reference, visible)) if problem.hints else [],
         has_checker=bool(problem.checker),
         practice=practice,
+        part=reference.spec.part,
+        unmarked_points=sum(worths) if practice and problem.variable and not public else 0,
     )
     if not built.max_score and not practice:
         raise reference.spec.error("the problem is worth no points; give some to a case", "cases")

@@ -17,7 +17,7 @@ def find_functions(loader: Loader, way: WayOfCalling) -> list[Any] | Rejected:
     for name in names:
         if name not in namespace:
             return _missing(loader, name)
-        if not callable(namespace[name]):
+        if way.needs_callables and not callable(namespace[name]):
             binders = loader.script.plan.selection.binders.get(name)
             reason = f"`{name}` is not a function by the end of the file; something else has taken its name"
             return Rejected(reason, loader.script.steps[binders[-1]].spot if binders else None)
