@@ -101,11 +101,11 @@ def _code_defined_by(statement: ast.stmt, namespace: dict[str, Any]) -> str | No
     """A name for the code in a statement; None for an import or a constant, which both sides may use."""
     if all(isinstance(node, _ONLY_IMPORTING) for node in ast.walk(statement) if isinstance(node, ast.stmt)):
         return None
-    names = list(definitions.bound_names(statement))
+    names = sorted(definitions.bound_names(statement))
     if functions := [name for name in names if callable(namespace.get(name))]:
         return functions[0]
     if any(isinstance(node, _CODE) for node in ast.walk(statement)):
-        return [*definitions.changed_names(statement), *names, "a statement"][0]
+        return [*sorted(definitions.changed_names(statement)), *names, "a statement"][0]
     return None
 
 

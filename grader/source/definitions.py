@@ -1,14 +1,15 @@
-"""Which top-level statements of a module a name depends on."""
+"""A module's top-level definitions: what each is made from, and its outline. `needs` reads the statements."""
 
 import ast
 import builtins
 import copy
-import dis
 import re
-from collections.abc import Iterable, Iterator
-from types import CodeType
+from collections import defaultdict
+from collections.abc import Iterable
 
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+from grader.source.needs.reader import usage_of
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def is_main_guard(statement: ast.stmt) -> bool:
@@ -23,67 +24,51 @@ def is_main_guard(statement: ast.stmt) -> bool:
     return False
 
 
-def bound_names(node: ast.AST) -> Iterator[str]:
-    """The module's names that a statement defines, or changes an item or attribute of."""
-    if isinstance(node, _SCOPES):
-        yield node.name
-    elif isinstance(node, ast.alias):
-        yield node.asname or node.name.partition(".")[0]
-    elif isinstance(node, ast.Name | ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store):
-        while isinstance(node, ast.Subscript | ast.Attribute):
-            node = node.value
-        if isinstance(node, ast.Name):
-            yield node.id
-    elif not isinstance(node, ast.Lambda | ast.comprehension):
-        for child in ast.iter_child_nodes(node):
-            yield from bound_names(child)
-
-
-def changed_names(node: ast.AST) -> Iterator[str]:
-    """The module's names whose methods a statement calls for their effect, as `TABLE.append(1)` does."""
-    match node:
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))):
-            while isinstance(owner, ast.Subscript | ast.Attribute):
-                owner = owner.value
-            if isinstance(owner, ast.Name):
-                yield owner.id
-        case ast.stmt() | ast.ExceptHandler() if not isinstance(node, _SCOPES):
-            for child in ast.iter_child_nodes(node):
-                yield from changed_names(child)
+def bound_names(statement: ast.stmt) -> set[str]:
+    """The module's names that a statement defines or deletes."""
+    # The body of a definition is most of the reading, and binds nothing yet.
+    return {statement.name} if isinstance(statement, _DEFINITIONS) else usage_of(statement).binds
 
 
 def used_names(statement: ast.stmt) -> set[str]:
-    """The global names that a statement reads. The compiler knows which names are local."""
+    """The module's names that a statement reads, as it runs or in the functions that it defines."""
+    return {name for usage in usage_of(statement).now_and_later() for name in usage.reads}
 
-    def read(code: CodeType) -> Iterator[str]:
-        # dis writes out each constant, and Python refuses to write a very long integer.
-        steps = dis.get_instructions(code.replace(co_consts=(None,) * len(code.co_consts)))
-        yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
-        for constant in code.co_consts:
-            if isinstance(constant, CodeType):
-                yield from read(constant)
 
-    try:
-        return set(read(compile(ast.Module([statement], []), "<names>", "exec", dont_inherit=True)))
-    except SyntaxError:  # one that only the compiler finds, so the statement never runs
-        return set()
+def changed_names(statement: ast.stmt) -> set[str]:
+    """The module's names whose objects a statement plainly changes, as `TABLE.append(1)` does."""
+    return set() if isinstance(statement, _DEFINITIONS) else usage_of(statement).plain_changes()
 
 
 def needed(statements: list[ast.stmt], names: Iterable[str]) -> list[ast.stmt]:
-    """The statements that define or fill the names and all that they use, in order."""
-    last = {s.name: s for s in statements if isinstance(s, _SCOPES)}
-    drafts = {s for s in statements if isinstance(s, _SCOPES) and s is not last[s.name]}
-    running = [s for s in statements if s not in drafts and not is_main_guard(s)]
-    # Calls such as `plt.plot(...)` use a library without changing it.
-    variables = {name for s in running if isinstance(s, ast.Assign | ast.AnnAssign) for name in bound_names(s)}
-    waiting = {s: {*bound_names(s), *variables.intersection(changed_names(s))} for s in running}
-    wanted, chosen = set(names), set()
-    while found := [statement for statement, bound in waiting.items() if bound & wanted]:
-        for statement in found:
-            del waiting[statement]
+    """The statements that plainly define or fill the names and all that they use, in order.
+
+    In doubt it leaves a statement out, so the result can be handed on. `needs.plan` runs one in doubt.
+    """
+    makers, chosen = _makers(statements), set[ast.stmt]()
+    waiting = list(names)
+    while waiting:
+        for statement in makers.pop(waiting.pop(), set()) - chosen:
             chosen.add(statement)
-            wanted |= used_names(statement)
+            waiting += used_names(statement)
     return [statement for statement in statements if statement in chosen]
+
+
+def _makers(statements: list[ast.stmt]) -> dict[str, set[ast.stmt]]:
+    """The statements that define or fill each name. Of several definitions, the earlier ones are drafts."""
+    last = {each.name: each for each in statements if isinstance(each, _DEFINITIONS)}
+    makers = defaultdict[str, set[ast.stmt]](set, {name: {each} for name, each in last.items()})
+    usages = {
+        each: usage_of(each)
+        for each in statements
+        if not isinstance(each, (*_DEFINITIONS, ast.Delete)) and not is_main_guard(each)
+    }
+    # Calls such as `plt.plot(...)` use a library without changing it.
+    variables = {name for usage in usages.values() if not usage.imports for name in usage.binds}
+    for statement, usage in usages.items():
+        for name in usage.binds | usage.assigns_in | (usage.plain_changes() & variables):
+            makers[name].add(statement)
+    return makers
 
 
 def outline(tree: ast.Module, names: list[str]) -> str:

@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
-from grader.source import definitions
 from grader.source.forbidden.scopes import Binding, Module
 from grader.source.layout import Layout, folders_above
 from grader.source.parsing import Program
@@ -85,7 +84,7 @@ class Meanings:
             outside = [each.dotted for each in self._bound(module, binding) if isinstance(each, NotOwn)]
             return any(not self.layout.is_library(dotted.partition(".")[0]) for dotted in outside)
         is_result = isinstance(module.value_of(binding), ast.Call)
-        return is_result and bool(definitions.used_names(module.statement[binding.node]) & {"input", *self.functions})
+        return is_result and bool(module.usage(module.statement[binding.node]).reads & {"input", *self.functions})
 
     def _bound(self, module: Module, binding: Binding) -> list[Meaning]:
         own = OwnName(module, binding)

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from grader.source import definitions
+from grader.source.needs.reader import usage_of
+from grader.source.needs.usage import Usage
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -38,6 +40,7 @@ class Module:
         self._order = {statement: index for index, statement in enumerate(self.sources)}
         self._declared: dict[tuple[Scope, str], ast.Global | ast.Nonlocal] = {}
         self._bindings: dict[tuple[Scope, str], list[Binding]] = defaultdict(list)
+        self._usages: dict[ast.stmt, Usage] = {}
         for statement in self.sources:
             self._index(statement)
 
@@ -104,6 +107,12 @@ class Module:
                 return scope
             scope = self.scope[scope]
         return None
+
+    def usage(self, statement: ast.stmt) -> Usage:
+        """What a top-level statement binds, reads and changes."""
+        if statement not in self._usages:
+            self._usages[statement] = usage_of(statement)
+        return self._usages[statement]
 
     def bound(self, name: str, scope: Scope = None) -> list[Binding]:
         """The bindings that may be in force once the whole scope has run."""

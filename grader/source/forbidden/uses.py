@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from grader.records.places import Spot
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
-from grader.source import definitions
 from grader.source.forbidden.meanings import Meaning, Meanings, NotOwn, OwnName, attribute_access
 from grader.source.forbidden.methods import Methods
 from grader.source.forbidden.scopes import Definition, Module, children
@@ -101,8 +100,7 @@ def _changes(module: Module, mention: ast.Name, bound: ast.AST) -> bool:
     """Whether the top-level statement around a name may change the object: calling a function does not."""
     if isinstance(bound, Definition) and not isinstance(module.parent[mention], ast.Attribute):
         return False
-    statement = module.statement[mention]
-    return mention.id in (*definitions.bound_names(statement), *definitions.changed_names(statement))
+    return mention.id in module.usage(module.statement[mention]).plain_changes()
 
 
 def _spot(module: Module, node: ast.AST) -> Spot:

@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+from _thread import allocate_lock
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -15,15 +16,19 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _COMPUTATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.FormattedValue)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _RETURNED = "return"
+_CHANGING_LIMIT = allocate_lock()  # `threading` would slow the start of every run
 
 
 def usage_of(statement: ast.stmt) -> Usage:
-    reader, limit = _Reader(), sys.getrecursionlimit()
-    sys.setrecursionlimit(15 * limit)  # Python compiles a sum or an `elif` chain that is deeper than its own limit
-    try:
-        reader.visit(statement)
-    finally:
-        sys.setrecursionlimit(limit)
+    """Any thread may call it."""
+    reader = _Reader()
+    with _CHANGING_LIMIT:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(15 * limit)  # Python compiles a sum or an `elif` chain that is deeper than its own limit
+        try:
+            reader.visit(statement)
+        finally:
+            sys.setrecursionlimit(limit)
     return reader.usage
 
 
@@ -70,6 +75,8 @@ class _Reader(ast.NodeVisitor):
         # A method such as `append` may be handed on, and called where we cannot see.
         if not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "") in ("append", "extend", "update"):
             self.usage.stores_in.add(root_of(node))
+        if not isinstance(node.ctx, ast.Load):
+            self.usage.assigns_in.add(root_of(node))
         self.visit(node.value)
         if isinstance(node, ast.Attribute):
             self.usage.attributes.add(node.attr)

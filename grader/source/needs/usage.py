@@ -13,6 +13,8 @@ class Usage:
         self.binds: set[str] = set()
         # Names with an item or attribute that is assigned, or whose objects are surely changed in another way.
         self.stores_in: set[str] = set()
+        # Of those, the ones with an item or attribute that is assigned or deleted as it runs.
+        self.assigns_in: set[str] = set()
         # A name, a method that is called on it or on a part of it, and whether the result is thrown away.
         self.calls_on: set[tuple[str, str, bool]] = set()
         # A name in the arguments of a call, the function's own name, and whether the result is thrown away.
@@ -36,6 +38,15 @@ class Usage:
         }
         passed = {name for name, function, _ in self.passes if vocabulary.changes_arguments(function)}
         return self.stores_in | called | passed
+
+    def plain_changes(self) -> set[str]:
+        """The part of `changes` that is beyond doubt: an assignment, or a method that is called for its effect."""
+        called = {
+            name
+            for name, method, alone in self.calls_on
+            if alone and vocabulary.changes_owner(method, is_for_effect=True)
+        }
+        return self.assigns_in | called
 
     def words(self) -> set[str]:
         """Every global name, attribute and module that it spells."""
