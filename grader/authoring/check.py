@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from rich.text import Text
 
+from grader.authoring.reference_code import ReferenceCode
 from grader.authoring.rows import remarks_on_rows
 from grader.authoring.variety import variety_of
 from grader.course.finding import find_specs
@@ -53,7 +54,7 @@ class ProblemCheck:
         self.grader, self.exercise, self.spec = grader, exercise, spec
         self.suite, self.problem = exercise.suite, spec.problem
         self.tests = self.suite.all_tests
-        self.source = spec.reference.read_bytes()
+        self.code = ReferenceCode(spec, self.suite.instructions)
         home = os.path.dirname(os.path.abspath(spec.reference))
         beside = [path for path in exercise.sources if path.startswith(home + os.sep)]
         self.files = {Path(os.path.relpath(path, home)).as_posix(): Path(path).read_bytes() for path in beside}
@@ -75,7 +76,7 @@ class ProblemCheck:
         yield from self._variety()
         yield from self._audit()
         yield from self._data_files()
-        result = self._graded(self._as_submission(self.source), forbid=[])
+        result = self._graded(self.code.whole(self.files), forbid=[])
         private = ", ".join(self.private_files[:SHOWN])
         beside = f", given {private}, which students do not get" if private else ""
         yield _verdict(
@@ -126,19 +127,19 @@ class ProblemCheck:
         changed = f"the reference is not deterministic: {audited.changed} answers changed when it was run again"
         yield _verdict(not audited.changed, "the reference is deterministic", changed)
         if lines := audited.lines_not_run:
-            yield Finding("prompt", f"lines of {self.spec.reference.name} that never ran: {', '.join(map(str, lines))}")
+            yield Finding("prompt", f"lines of {self.spec.reference.name} that never ran: {self.code.listed(lines)}")
         else:
             yield Finding("fine", "every line of the solution ran")
-        if ways := [f"line {line}: `{text}` is never {truth}" for line, text, truth in audited.not_taken]:
+        if ways := [f"{self.code.line(line)}: `{text}` is never {truth}" for line, text, truth in audited.not_taken]:
             yield Finding("fine" if not lines else "prompt", "\n".join(["branches never taken:", *ways[:SHOWN]]))
         if audited.reload_error:
             yield Finding("prompt", f"its rounding error and ties are not looked for, since {audited.reload_error}")
         for tie in audited.ties:
             yield Finding(
                 "tie",
-                f"line {tie.line}: {tie.choice}, and that choice is graded on {tie.tests} of the inputs, such as"
-                f"{tie.example}\nThe statement must settle this kink or tie. To allow either way, leave such inputs "
-                "out with a `precondition`, or accept both with a `checker`",
+                f"{self.code.line(tie.line)}: {tie.choice}, and that choice is graded on {tie.tests} of the inputs, "
+                f"such as{tie.example}\nThe statement must settle this kink or tie. To allow either way, leave such "
+                "inputs out with a `precondition`, or accept both with a `checker`",
             )
 
     def _data_files(self) -> Iterator[Finding]:
@@ -148,10 +149,6 @@ class ProblemCheck:
                 "prompt", f"the reference reads {', '.join(names[:SHOWN])}, which students do not get. {advice}"
             )
 
-    def _as_submission(self, source: bytes) -> Submission:
-        name = self.spec.reference.name
-        return Submission(name, None, self.files | {name: source}, is_folder=True)
-
     def _with_instructions(self, **changes: object) -> Exercise:
         return replace(
             self.exercise, suite=replace(self.suite, instructions=replace(self.suite.instructions, **changes))
@@ -160,10 +157,10 @@ class ProblemCheck:
     def _graded(self, submission: Submission, **changes: object) -> Result:
         return self.grader.grade(self._with_instructions(**changes), submission)
 
-    def _is_caught(self, source: bytes, functions: list[str]) -> bool:
+    def _is_caught(self, source: str, functions: list[str]) -> bool:
         limits = replace(self.suite.instructions.limits, seconds=self.suite.instructions.limits.seconds / 4)
         exercise = self._with_instructions(functions=functions, forbid=[], starter="", limits=limits)
-        with self.grader.running(exercise, self._as_submission(source)) as (runner, oracle):
+        with self.grader.running(exercise, self.code.changed_to(source, self.files)) as (runner, oracle):
             replies = runner.run([test.arguments for test in self.tests])
             return not all(
                 judge(self.suite, oracle, [test], [reply])[0].passed for reply, test in zip(replies, self.tests)
@@ -171,7 +168,7 @@ class ProblemCheck:
 
     def _mistakes(self) -> Iterator[Finding]:
         known = [as_list(mistake.function) for mistake in self.problem.mistakes]
-        missed = [names[0] for names in known if not self._is_caught(self.source, names)]
+        missed = [names[0] for names in known if not self._is_caught(ast.unparse(self.code.tree), names)]
         if known:
             yield _verdict(
                 not missed,
@@ -201,14 +198,14 @@ class ProblemCheck:
 
     def _strength(self) -> Finding:
         functions = self.suite.instructions.functions
-        made = mutants(ast.parse(self.source), functions)
-        survivors = [mutant for mutant in made if not self._is_caught(mutant.source.encode(), functions)]
+        made = mutants(self.code.tree, functions)
+        survivors = [mutant for mutant in made if not self._is_caught(mutant.source, functions)]
         text = f"{len(made) - len(survivors)} of {len(made)} mutants of the reference are caught"
         if not made:
             return Finding("prompt", "the reference has nothing to mutate, so the tests' strength is unknown")
         if not survivors:
             return Finding("fine", text)
-        lines = [f"line {each.line}: `{each.before}` as `{each.after}`" for each in survivors[:SHOWN]]
+        lines = [f"{self.code.line(each.line)}: `{each.before}` as `{each.after}`" for each in survivors[:SHOWN]]
         if len(survivors) > len(lines):
             lines.append(f"and {len(survivors) - len(lines)} more")
         return Finding("prompt", "\n".join([f"{text}. Add a case for any of these that is really wrong:", *lines]))

@@ -14,6 +14,7 @@ from grader.errors import GradeError
 from grader.oracle import messages
 from grader.oracle.messages import OracleFailed, OracleReply
 from grader.records.suite import Test
+from grader.source.reference_lines import place_name
 from grader.system import folders
 from grader.system.framing import frame, read_frame
 from grader.system.last_input import LastInput
@@ -81,7 +82,7 @@ class Oracle:
         """From what Python's faulthandler wrote."""
         text, ours, last_input = stack.decode(errors="replace"), (PACKAGE, "<", *libraries()), ""
         frames = re.findall(r'File "(.+)", line (\d+)', text)
-        where = next((f" at {file}:{line}" for file, line in frames if not file.startswith(ours)), "")
+        where = next((f" at {place_name(file, int(line))}" for file, line in frames if not file.startswith(ours)), "")
         if arguments := LastInput(self._scratch).read():
             with closing(Oracle(self.spec, self.part)) as fresh:
                 last_input = fresh.ask(messages.Show(arguments), messages.Shown).text

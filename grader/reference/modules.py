@@ -39,9 +39,12 @@ class SourceFile:
         # Every name that is spelt in the file or in those modules.
         self.names: set[str] = set()
 
-    @property
-    def text(self) -> str:
-        return decode_source(Path(self.path).read_bytes())
+    def text_of(self, node: ast.AST) -> str:
+        """The source of a node of the tree, or of a rewritten copy of it."""
+        return ast.get_source_segment(decode_source(Path(self.path).read_bytes()), node) or ""
+
+    def set_up(self, module: ModuleType) -> None:
+        """Gives a new module what it expects to find, before any of its code runs."""
 
     def load(self, rewriter: Rewriter | None = None) -> ModuleType:
         """A new module each time."""
@@ -49,6 +52,7 @@ class SourceFile:
         has_written = self.workspace.has_written
         module = sys.modules[MODULE] = ModuleType(MODULE)
         module.__file__ = self.workspace.copy_of(self.path)
+        self.set_up(module)
         with _own_modules_imported_by(_Importer(self, rewriter)):
             if self.provided.given_path:
                 self.run(self.provided.given_tree, self.provided.given_path, module, rewriter)

@@ -35,6 +35,7 @@ from grader.reference.workspace import Workspace
 from grader.search.variation import SearchSpace
 from grader.source import definitions
 from grader.source.clues import clues
+from grader.source.reference_lines import is_notebook, place_name
 from grader.source.rewriting import Rewriter
 from grader.spec.model import as_list
 from grader.spec.reader import Spec
@@ -96,8 +97,15 @@ class Reference:
         sys.dont_write_bytecode = True
         sys.path += [folder, *self.provided.import_folders()]
         with self.guarded("importing the reference", patience=5):
-            source = SourceFile(self.path, ast.parse(Path(self.path).read_bytes(), self.path), workspace, self.provided)
+            source = self._source(workspace)
             return source, source.load()
+
+    def _source(self, workspace: Workspace) -> SourceFile:
+        if is_notebook(self.path):
+            from grader.reference.notebook import NotebookFile
+
+            return NotebookFile(self.path, workspace, self.provided)
+        return SourceFile(self.path, ast.parse(Path(self.path).read_bytes(), self.path), workspace, self.provided)
 
     def rewritten(self, rewriter: Rewriter) -> Callable[..., Any]:
         """The solution from such a module."""
@@ -215,7 +223,7 @@ class Reference:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == self.path]
         if line := error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None:
-            return f"{self.spec.reference}:{line}"
+            return place_name(self.spec.reference, line)
         given = [frame.lineno for frame in frames if frame.filename == self.provided.given_path]
         return f"{self.spec.beside(self.problem.given or '')}:{given[-1]}" if given else str(self.spec.reference)
 

@@ -17,5 +17,5 @@ def parts_for(exercise: Exercise, submission: Submission) -> list[str]:
     if exercise.suite.instructions.forbid:
         parts.append("grader.source.forbidden")
     if may_be_ipython(submission.files[submission.main], submission.cells):
-        parts += ["grader.source.notebooks.files", "grader.source.notebooks.written", "grader.sandbox.worker.shell"]
+        parts += ["grader.source.notebooks.files", "grader.source.notebooks.written", "grader.source.notebooks.shell"]
     return parts

@@ -1,6 +1,5 @@
 """Runs the probed reference on an input, and says what that input shows of it."""
 
-import ast
 import math
 import statistics
 from collections.abc import Hashable, Iterator
@@ -143,11 +142,10 @@ class Observer:
             with self.reference.watched(test.arguments, patience=50):
                 self.reference.run(self.solution, unpack_arguments(test.arguments))
             taken.update((events.site_of(goal), goal % EVENTS) for goal in recording.hits)
-        source = self.reference.source.text
         for index, site in enumerate(self.probes.sites):
             ways = [(index, event) in taken for event in (events.TRUE, events.FALSE)]
             if site.kind in ("comparison", "condition") and ways[0] != ways[1] and site.line in self.reference.lines:
-                yield site.line, ast.get_source_segment(source, site.node) or "", ways[1]
+                yield site.line, self.reference.source.text_of(site.node), ways[1]
 
 
 _WITH_A_GAP: tuple[int, ...] = (events.TRUE, events.FALSE, events.EQUAL, events.JUST_BELOW, events.JUST_ABOVE)

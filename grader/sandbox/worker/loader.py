@@ -17,9 +17,9 @@ from grader.sandbox.messages import SetUpFailed, Starting, WorkerMessage
 from grader.sandbox.worker.exceptions import ExceptionReader
 from grader.sandbox.worker.importing import OwnImports
 from grader.sandbox.worker.script import Script
-from grader.sandbox.worker.statements import compiler_flags, run_statement
 from grader.source.layout import Layout
 from grader.source.needs.steps import Step
+from grader.source.statements import compiler_flags, run_statement
 
 MODULE = "submission"
 
@@ -84,7 +84,7 @@ class Loader:
     def run(self, libraries: list[str]) -> None:
         """Runs the student's part of the script. `libraries` are the dotted names that it imports."""
         if self.program.is_ipython:
-            from grader.sandbox.worker import shell
+            from grader.source.notebooks import shell
 
             shell.install(self.module, self.program)
         self.flags = compiler_flags(self.program)

@@ -10,12 +10,12 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from grader.sandbox.worker.statements import compiler_flags, run_statement
 from grader.source import parsing
 from grader.source.notebooks.disk import cd_target, resolve
 from grader.source.notebooks.magics import SHELL
 from grader.source.notebooks.running import read_run
 from grader.source.parsing import Program
+from grader.source.statements import compiler_flags, run_statement
 
 
 def install(module: ModuleType, program: Program) -> None:
