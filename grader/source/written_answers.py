@@ -10,6 +10,7 @@ from msgspec import Struct
 PLACEHOLDER = "*Write your answer here.*"
 # The share of a question's words that must be there, in order, if it was not copied exactly.
 _LIKENESS = 0.8
+_MAX_ASKINGS = 3
 _WORD = re.compile(r"[^\W_]+")
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(?![*_]*(my |your |model )?(answer|solution)\b)\S", re.MULTILINE | re.I)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
@@ -71,3 +72,15 @@ def _match(cell: int, text: str, wanted: list[str]) -> tuple[float, Piece] | Non
     last = found[first + blocks[-1].a + blocks[-1].size - 1]
     closing = _QUESTION_END.match(text, last.end())
     return likeness, Piece(cell, found[first + blocks[0].a].start(), closing.end() if closing else last.end())
+
+
+def answer_to(cells: Sequence[str | None], question: str, others: Sequence[str]) -> str | None:
+    """None if the question is not asked. A list of the questions may come first, so what follows each asking counts."""
+    cells, texts = list(cells), list[str]()
+    for _ in range(_MAX_ASKINGS):
+        if (pieces := answer_pieces(cells, question, others)) is None:
+            break
+        texts += [(cells[each.cell] or "")[each.start : each.end].replace(PLACEHOLDER, "").strip() for each in pieces]
+        last = pieces[-1]
+        cells = [(cells[last.cell] or "")[last.end :], *cells[last.cell + 1 :]]
+    return "\n\n".join(filter(None, texts)) if texts else None

@@ -36,8 +36,8 @@ class _Version3(Struct):
     worksheets: list[_Sheet]
 
 
-def decode(data: bytes) -> Notebook:
-    """Raises what json and msgspec do for a file that is not a notebook."""
+def cells_of(data: bytes) -> list[tuple[str, str]]:
+    """Each cell's kind and text. Raises what json and msgspec do for a file that is not a notebook."""
     import json  # which, unlike msgspec, reads the NaN that plots leave in a notebook's outputs
 
     document = json.loads(data)
@@ -45,10 +45,14 @@ def decode(data: bytes) -> Notebook:
         cells = [cell for sheet in msgspec.convert(document, _Version3).worksheets for cell in sheet.cells]
     else:
         cells = msgspec.convert(document, _Sheet).cells
+    return [(cell.cell_type, re.sub(r"\r\n?", "\n", clean("".join(cell.source or cell.input)))) for cell in cells]
+
+
+def decode(data: bytes) -> Notebook:
+    """Raises as `cells_of` does."""
     notebook, room = Notebook({}, {}), MAX_TEXT_CHARACTERS
-    for number, cell in enumerate(cells, 1):
-        source = re.sub(r"\r\n?", "\n", clean("".join(cell.source or cell.input)))
-        if cell.cell_type == "code":
+    for number, (kind, source) in enumerate(cells_of(data), 1):
+        if kind == "code":
             notebook.code[f"cell {number}"] = source
         elif len(source) <= room and could_hold_code(source):
             notebook.text[f"cell {number}"] = source

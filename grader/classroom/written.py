@@ -1,0 +1,70 @@
+"""Gathers a student's written answers from whichever of their files have them."""
+
+from functools import cached_property
+
+from grader.records.result import Status
+from grader.records.suite import Suite
+from grader.source.code_files import MAX_CODE_BYTES
+from grader.source.prose import prose_of_notebook, prose_of_script
+from grader.source.written_answers import answer_to
+from grader.submissions.choosing.nothing import first_unopened
+from grader.submissions.choosing.work import Work
+from grader.submissions.entry import Entry
+
+MAX_ANSWER = 20_000
+_TEXT_FILES = (".md", ".txt")
+
+
+class WrittenAnswers:
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+
+    @cached_property
+    def _work(self) -> Work:
+        return Work(self.entry)
+
+    @cached_property
+    def _in_code(self) -> dict[str, list[str | None]]:
+        return {
+            name: prose_of_script(code.text) if code.cells is None else prose_of_notebook(self._work.files[name].read())
+            for name, code in self._work.code.items()
+            if not code.fault
+        }
+
+    @cached_property
+    def _in_text(self) -> dict[str, list[str | None]]:
+        return {
+            name: [file.read().decode("utf-8-sig", "replace").replace("\r\n", "\n")]
+            for name, file in self._work.files.items()
+            if name.lower().endswith(_TEXT_FILES) and not file.problem and file.size <= MAX_CODE_BYTES
+        }
+
+    def to(self, suite: Suite) -> tuple[Status, str, str, str]:
+        """The status, the file, a remark and the answer. If anything was handed in, only a person can give it 0."""
+        if not self._work.files and not self._work.unopened:
+            return "missing", self.entry.path, "nothing was handed in", ""
+        found = self._found(suite, self._in_code)
+        if not any(found.values()):
+            found |= self._found(suite, self._in_text)
+        # Of copies, one is enough.
+        files = {answer: name for name, answer in reversed(found.items()) if answer}
+        texts = [f"[{name}]\n{answer}" for answer, name in reversed(files.items())] if len(files) > 1 else list(files)
+        answer, names = "\n\n".join(texts), [*files.values(), *found]
+        path = self.entry.where(names[0]) if names and len(files) < 2 else self.entry.path
+        remark = self._remark(answer, is_asked=bool(found))
+        return "unmarked", path, remark, answer[:MAX_ANSWER]
+
+    def _found(self, suite: Suite, files: dict[str, list[str | None]]) -> dict[str, str]:
+        """By file, for those that ask the question."""
+        questions = suite.part.questions if suite.part else []
+        answers = {name: answer_to(cells, suite.question, questions) for name, cells in files.items()}
+        return {name: answer for name, answer in answers.items() if answer is not None}
+
+    def _remark(self, answer: str, *, is_asked: bool) -> str:
+        if answer:
+            return f"only the first {MAX_ANSWER:,} characters are shown" if len(answer) > MAX_ANSWER else ""
+        if self._work.unopened:
+            return f"no answer was found, but {first_unopened(self._work)}"
+        if is_asked:
+            return "nothing is written after the question"
+        return "the question was not found, so any answer must be looked for by hand"
