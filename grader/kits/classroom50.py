@@ -51,6 +51,7 @@ def _rows(result: Result, scale: int) -> list[dict[str, Any]]:
 
 
 def as_classroom50(results: list[Result], environment: Mapping[str, str]) -> dict[str, Any]:
+    results = [result for result in results if result.status != "unmarked"]
     # Scores must be integers, so fractional points are counted in hundredths.
     maxima = [case.max_score for result in results for case in result.cases]
     maxima += [result.max_score for result in results if not result.cases]

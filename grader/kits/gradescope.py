@@ -18,6 +18,8 @@ _TELL_OF_HIDDEN = ("hidden", "near_miss")
 
 def as_gradescope(results: list[Result]) -> dict[str, Any]:
     tests, output = [], []
+    # Gradescope has its own pages for marking by hand, and adds those points to ours.
+    results = [result for result in results if not result.question]
     for result in results:
         title = f"{result.problem}: {result.title}"
         # Whether a hidden case passed is not told until the grades are published.

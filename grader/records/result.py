@@ -11,7 +11,7 @@ from msgspec import Struct
 from grader.records.failure import Counterexample, Excerpt, FailureKind, Location
 
 FORMAT = 1
-Status = Literal["passed", "failed", "missing", "not_graded"]
+Status = Literal["passed", "failed", "missing", "not_graded", "unmarked"]
 # Who issued a student's id. A quiz runs the name and the id together, so its digits may begin with the name's last.
 IdSystem = Literal["", "canvas", "canvas_quiz", "moodle", "institution", "email"]
 
@@ -62,6 +62,9 @@ class Result(Struct, frozen=True, kw_only=True):
     counterexample: Counterexample | None = None
     hints: list[str] = []
     notes: list[str] = []
+    # For a written part: what was asked, and what the student wrote.
+    question: str = ""
+    answer: str = ""
     # The same for submissions that are wrong in the same way.
     behaviour: str = ""
     public_only: bool
@@ -79,4 +82,4 @@ def rounded_down(points: float) -> float:
 
 def exit_status(results: list[Result]) -> int:
     statuses = {result.status for result in results}
-    return 2 if "not_graded" in statuses else int(statuses != {"passed"})
+    return 2 if "not_graded" in statuses else int(not statuses <= {"passed", "unmarked"})

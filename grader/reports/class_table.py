@@ -50,17 +50,20 @@ def class_summary(students: list[list[Result]], results: list[Result]) -> Iterat
 
 def _scores(students: list[tuple[str, list[Result]]]) -> Iterator[RenderableType]:
     problems = [one_line(result.problem) for result in students[0][1]]
+    assignment, dot, _ = problems[0].rpartition(".")
+    if dot and all(problem.startswith(f"{assignment}.") for problem in problems):
+        problems = [problem.removeprefix(f"{assignment}.") for problem in problems]
     several, wide = len(problems) > 1, len(problems) > 6
     table = grid("student", *([] if wide else problems), *(["total"] if several else []), "", header=True)
     listed = students
     if len(students) > LISTED:
-        listed = [(label, own) for label, own in students if any(each.status != "passed" for each in own)][:LISTED]
+        listed = [(label, own) for label, own in students if not all(map(words.is_fine, own))][:LISTED]
     for label, own in listed:
         cells = [] if wide else [Text(words.cell_of(result), COLOURS[result.status]) for result in own]
         if several:
             cells.append(Text(points(words.total_of(own)) or "-", "bold"))
-        passed = sum(result.status == "passed" for result in own)
-        table.add_row(Text(label), *cells, Text(f"{passed} of {len(own)} passed") if wide else mark(passed == len(own)))
+        passed, tested = sum(each.status == "passed" for each in own), sum(each.status != "unmarked" for each in own)
+        table.add_row(Text(label), *cells, Text(f"{passed} of {tested} passed") if wide else mark(passed == tested))
     yield table
     if len(students) > LISTED:
         yield Text(f"{len(students) - len(listed):,} more are not listed; --csv and --html have everyone.", "dim")

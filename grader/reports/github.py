@@ -25,7 +25,7 @@ def report(results: list[Result], unassigned: list[str]) -> None:
     token = os.urandom(16).hex()
     emit(f"::stop-commands::{token}\n", sys.stdout, raw=True)
     terminal.show(results, unassigned)
-    failures = [result for result in results if result.status != "passed"]
+    failures = [result for result in results if not words.is_fine(result)]
     emit("\n".join([f"::{token}::", *map(_annotation, failures[:MAX_ANNOTATIONS])]) + "\n", sys.stdout, raw=True)
     total, most = points(words.total_of(results)), points(sum(result.max_score for result in results))
     _append("GITHUB_STEP_SUMMARY", summary(results))
@@ -63,8 +63,8 @@ def _escaped(text: str, characters: str) -> str:
 def summary(results: list[Result]) -> str:
     """Markdown, in which students' text is either escaped or inside a fence."""
     sections, size = list[str](), 0
-    for result in sorted(results, key=lambda each: each.status == "passed"):
-        icon = "✅" if result.status == "passed" else "❌"
+    for result in sorted(results, key=words.is_fine):
+        icon = {"passed": "✅", "unmarked": "📝"}.get(result.status, "❌")
         lines = [f"## {icon} {_inline(f'{result.problem}: {result.title}')}: {words.score_of(result)}", ""]
         lines += [_inline(result.submission), ""]
         if change := change_sentence(result):

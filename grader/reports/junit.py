@@ -36,8 +36,11 @@ def _add_suite(root: Element, result: Result, name: str) -> None:
     details = explanation(result).replace("[[ATTACHMENT", "[ [ATTACHMENT")
     if not result.cases:
         case = SubElement(suite, "testcase", classname=name, name="submission")
-        kind = "error" if result.status == "not_graded" else "failure"
-        SubElement(case, kind, type=result.status, message=_text(located(result))).text = details
+        if result.status == "unmarked":
+            SubElement(case, "skipped", message=_text(result.message or "to be marked"))
+        else:
+            kind = "error" if result.status == "not_graded" else "failure"
+            SubElement(case, kind, type=result.status, message=_text(located(result))).text = details
     for each in result.cases:
         label = each.name if each.kind == "public" else f"{each.name} ({each.kind})"
         case = SubElement(suite, "testcase", classname=name, name=_text(label))

@@ -11,7 +11,7 @@ from rich.text import Text
 from grader.records.failure import ShownTable
 from grader.reports.text import caption_of, emit, one_line, printable, table_lines
 
-COLOURS = {"passed": "green", "failed": "red", "missing": "yellow", "not_graded": "magenta"}
+COLOURS = {"passed": "green", "failed": "red", "missing": "yellow", "not_graded": "magenta", "unmarked": "blue"}
 
 
 def console() -> Console:

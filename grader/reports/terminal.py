@@ -1,6 +1,7 @@
 """The report in a terminal."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -30,7 +31,9 @@ def report(results: list[Result]) -> Iterator[RenderableType]:
             yield from _one(result, brief=len(results) > 1)
         if len(results) > 1:
             total = f"{points(words.total_of(results)) or '-'}/{points(sum(each.max_score for each in results))}"
-            yield Text(f"\nTotal {total}", "bold")
+            yield Text(f"\nTotal: {so_far}" if (so_far := words.so_far(results)) else f"\nTotal {total}", "bold")
+            if failed := [one_line(each.problem) for each in results if each.status == "failed"]:
+                yield Text(f"To mend, in this order: {', '.join(failed)}", "bold yellow")
     caveats = [words.PUBLIC_ONLY] if results[0].public_only else []
     if not results[0].confined:
         caveats.append(words.UNCONFINED)
@@ -55,9 +58,11 @@ def _one(result: Result, *, brief: bool) -> Iterator[RenderableType]:
         yield from ("", indented(prose(words.located(result))))
         if result.location and not result.cases:
             yield Text(f"    {printable(result.location.source)}", "dim")
+    if result.answer:
+        yield from ("", indented(Text(printable(shorten(result.answer, 300, placeholder=" …")), "dim")))
     if result.counterexample:
         yield from shown_example(result.counterexample)
-    elif result.cases and result.status == "failed":
+    elif {case.kind for case in result.cases if not case.ok} == {"hidden"} and not result.message:
         yield from ("", indented(Text("Only hidden cases fail, and their inputs are not shown.")))
     for label, style, texts in (("Hint", "bold yellow", result.hints), ("Note", "bold blue", result.notes)):
         if texts:

@@ -10,7 +10,13 @@ from grader.records.failure import Counterexample, ShownTable
 from grader.records.result import CaseResult, Result
 from grader.reports.change import change_sentence, changed_sources
 
-VERDICTS = {"passed": "PASSED", "failed": "FAILED", "missing": "MISSING", "not_graded": "NOT GRADED"}
+VERDICTS = {
+    "passed": "PASSED",
+    "failed": "FAILED",
+    "missing": "MISSING",
+    "not_graded": "NOT GRADED",
+    "unmarked": "UNMARKED",
+}
 PUBLIC_ONLY = "This covered public cases and practice inputs only. Your grade comes from your instructor's own run."
 # Follows a cell that differs, for where there is no colour.
 MARK = "*"
@@ -166,6 +172,20 @@ def total_of(results: list[Result]) -> float | None:
     """None if any part was not graded, since a partial sum would pass for a grade."""
     scores = [result.score for result in results]
     return None if None in scores else round(sum(score or 0 for score in scores), 2)
+
+
+def so_far(results: list[Result]) -> str:
+    """What can be said in place of a total, if marks are all that it lacks."""
+    marked = [result for result in results if result.status != "unmarked"]
+    if len(marked) == len(results) or (total := total_of(marked)) is None:
+        return ""
+    most, waiting = (sum(each.max_score for each in group) for group in (marked, results))
+    return f"{points(total)} of {points(most)} so far, with {points(waiting - most)} more to be marked"
+
+
+def is_fine(result: Result) -> bool:
+    """Whether it has nothing for its student to mend."""
+    return result.status in ("passed", "unmarked")
 
 
 def is_missing_despite_files(result: Result) -> bool:
