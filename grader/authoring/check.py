@@ -3,7 +3,7 @@
 import ast
 import os
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -14,7 +14,7 @@ from rich.text import Text
 from grader.authoring.reference_code import ReferenceCode
 from grader.authoring.rows import remarks_on_rows
 from grader.authoring.variety import variety_of
-from grader.course.finding import find_specs
+from grader.course.finding import KIT_SUFFIX, find_specs
 from grader.course.loading import load
 from grader.errors import GradeError
 from grader.grading.grader import Grader
@@ -69,9 +69,10 @@ class ProblemCheck:
         stated = sum(not isinstance(case.answer, NoAnswer) for case in self.problem.cases)
         cases = len(self.problem.cases)
         yield Finding("fine", f"the spec is valid; cases: {cases}, all stable; stated answers: {stated}, all agree")
-        if not self.problem.statement.strip():
+        if not self.problem.statement.strip() and not self.spec.part:
             yield Finding("prompt", "there is no `statement` for students to read")
-        yield self._inputs()
+        if not self.problem.variable:
+            yield self._inputs()
         yield from (Finding("tie", remark) for remark in remarks_on_rows(self.exercise))
         yield from self._variety()
         yield from self._audit()
@@ -90,7 +91,7 @@ class ProblemCheck:
         yield _verdict(
             not starter.score, "the starter scores nothing", f"the starter's code scores {points(starter.score)}"
         )
-        if starter.message and not starter.cases:
+        if starter.message and not starter.cases and not self.problem.variable:
             yield Finding("prompt", f"students who keep the starter's outline will be told: {located(starter)}")
         yield from self._mistakes()
         yield from self._solutions()
@@ -122,7 +123,7 @@ class ProblemCheck:
 
     def _audit(self) -> Iterator[Finding]:
         # Another process with another hash seed, so that a dependence on the order of a set shows too.
-        with closing(Oracle(self.spec.path, hash_seed=1)) as oracle:
+        with closing(Oracle(self.spec.path, self.suite.id, hash_seed=1)) as oracle:
             audited = oracle.ask(messages.Audit(self.tests), messages.Audited)
         changed = f"the reference is not deterministic: {audited.changed} answers changed when it was run again"
         yield _verdict(not audited.changed, "the reference is deterministic", changed)
@@ -217,16 +218,18 @@ def _why(result: Result) -> str:
     return located(result) or "; ".join(f"{case.name}: {case.reason}" for case in result.cases if not case.ok)
 
 
-def _findings(path: Path, seed: int, kind: type[Host]) -> list[Finding]:
+def _findings(path: Path, part: str, seed: int, kind: type[Host]) -> list[Finding]:
     findings: list[Finding] = []
     try:
         with closing(kind()) as host:
             host.warm_up()
-            exercise = load(path, seed)
+            exercise = load(path, seed, part=part)
             if exercise.spec is None:
                 raise GradeError("a kit has no reference to check; check the specs that it was made from")
+            if exercise.suite.question:
+                return [Finding("fine", "the spec is valid"), Finding("fine", "its answers are marked by hand")]
             with closing(Grader(host, [exercise])) as grader:
-                findings.extend(ProblemCheck(grader, exercise, read_spec(path)).findings())
+                findings.extend(ProblemCheck(grader, exercise, read_spec(path, part)).findings())
     except Unavailable:
         raise
     except GradeError as error:
@@ -234,17 +237,26 @@ def _findings(path: Path, seed: int, kind: type[Host]) -> list[Finding]:
     return findings
 
 
+def _part_ids(path: Path) -> list[str]:
+    """One empty id for a lone problem, and for a file whose fault is about to be reported."""
+    with suppress(GradeError, OSError):
+        if path.suffix != KIT_SUFFIX and (part := read_spec(path).part):
+            return part.ids
+    return [""]
+
+
 def check(specs: list[str], kind: type[Host], *, seed: int, jobs: int | None) -> int:
     """Prints what it finds, and gives the exit status."""
-    paths = find_specs(*specs)
-    found = dict(zip(paths, parallel_map(lambda path: _findings(path, seed, kind), paths, jobs or cores())))
-    unready = [path for path in paths if any(finding.kind == "fault" for finding in found[path])]
-    for path in paths:
+    problems = [(path, part) for path in find_specs(*specs) for part in _part_ids(path)]
+    found = dict(zip(problems, parallel_map(lambda each: _findings(*each, seed, kind), problems, jobs or cores())))
+    unready = [each for each in problems if any(finding.kind == "fault" for finding in found[each])]
+    for (path, part), findings in found.items():
         table = screen.grid("", "")
-        for finding in found[path]:
+        for finding in findings:
             table.add_row(_SIGNS.get(finding.kind) or screen.mark(finding.kind == "fine"), screen.prose(finding.text))
-        verdict = (" NOT READY ", "bold reverse red") if path in unready else (" READY ", "bold reverse green")
-        screen.display([Text.assemble(verdict, (f" {one_line(str(path))}", "bold")), screen.indented(table), ""])
-    screen.display([Text(f"{len(paths) - len(unready)} of {len(paths)} ready", "bold")])
+        verdict = (" NOT READY ", "bold reverse red") if (path, part) in unready else (" READY ", "bold reverse green")
+        name = one_line(f"{path}: {part}" if part else str(path))
+        screen.display([Text.assemble(verdict, (f" {name}", "bold")), screen.indented(table), ""])
+    screen.display([Text(f"{len(problems) - len(unready)} of {len(problems)} ready", "bold")])
     # A spec that cannot even be built has only the one finding.
-    return 2 if any(len(found[path]) == 1 for path in unready) else int(bool(unready))
+    return 2 if any(len(found[each]) == 1 for each in unready) else int(bool(unready))

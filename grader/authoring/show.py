@@ -30,6 +30,9 @@ _ORDERS = {
 def handout(suite: Suite, *, with_starter: bool) -> str:
     """Markdown: the statement, the rules, the public cases and the limits."""
     parts = [f"# {suite.id}: {suite.title}", suite.statement.strip()]
+    if suite.question:
+        asked = [] if suite.question == suite.title else [suite.question]
+        return "\n\n".join(filter(None, [*parts, *asked, "Answer in words."])) + "\n"
     if forbid := suite.instructions.forbid:
         parts.append(f"Not allowed: {_quoted(forbid)}.")
     if suite.relative:
@@ -118,7 +121,8 @@ def show(spec: str, *, starter: str | None) -> None:
     suites = [each.suite for each in load_course(find_specs(spec), seed=0)]
     if starter:
         if len(suites) > 1:
-            raise GradeError(f"{spec} holds {len(suites)} problems, and --starter writes one; name its file")
+            advice = "`grade kit` writes an assignment's" if suites[0].part else "name its file"
+            raise GradeError(f"{spec} holds {len(suites)} problems, and --starter writes one; {advice}")
         write_new(Path(starter), suites[0].instructions.starter.encode())
     pages = [printable(handout(suite, with_starter=True)) for suite in suites]
     screen.display([Markdown(page, hyperlinks=False, code_theme="ansi_dark") for page in pages])

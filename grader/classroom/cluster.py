@@ -13,6 +13,7 @@ from grader.course.portable import portable
 from grader.errors import GradeError
 from grader.grading.grader import Grader
 from grader.records.exercise import Exercise
+from grader.records.helper import Helper
 from grader.records.result import Result
 from grader.records.submission import Submission
 from grader.sandbox.host import Unavailable
@@ -57,8 +58,9 @@ class Cluster:
         except TimeoutError:
             raise Unavailable(f"the Dask scheduler has had no workers for {WAIT_SECONDS} s") from None
 
-    def grade(self, exercise: Exercise, submission: Submission) -> Result:
-        future = self.client.submit(_grade, self.shipments[exercise.suite_hash], submission, self.confined, pure=False)
+    def grade(self, exercise: Exercise, submission: Submission, wrong: list[Helper]) -> Result:
+        shipment = self.shipments[exercise.suite_hash]
+        future = self.client.submit(_grade, shipment, submission, wrong, self.confined, pure=False)
         while True:
             try:
                 return future.result(timeout=WAIT_SECONDS)  # type: ignore[no-any-return]
@@ -103,9 +105,9 @@ _graders: dict[bool, _RemoteGrader] = {}
 _graders_lock = threading.Lock()
 
 
-def _grade(shipment: ShippedExercise, submission: Submission, confined: bool) -> Result:
+def _grade(shipment: ShippedExercise, submission: Submission, wrong: list[Helper], confined: bool) -> Result:
     if shipment.code_hash != cache.code_hash():
         raise Unavailable("a Dask worker has another version of grade; install this one on every machine")
     with _graders_lock:
         remote = _graders[confined] = _graders.get(confined) or _RemoteGrader(confined=confined)
-    return remote.grader.grade(remote.unpacked(shipment), submission)
+    return remote.grader.grade(remote.unpacked(shipment), submission, wrong)

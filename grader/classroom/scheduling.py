@@ -6,9 +6,11 @@ from typing import Protocol
 import msgspec
 from msgspec.structs import replace
 
+from grader.course.ids import by_assignment
 from grader.errors import in_words
 from grader.grading.pipeline import new_result
 from grader.records.exercise import Exercise
+from grader.records.helper import Helper
 from grader.records.result import Result, Status
 from grader.records.submission import Submission
 from grader.sandbox.host import Unavailable
@@ -23,7 +25,7 @@ class AnyGrader(Protocol):
 
     confined: bool
 
-    def grade(self, exercise: Exercise, submission: Submission) -> Result: ...
+    def grade(self, exercise: Exercise, submission: Submission, wrong: list[Helper]) -> Result: ...
     def close(self) -> None: ...
 
 
@@ -33,34 +35,48 @@ class Classroom:
 
     def grade(self, jobs: int, progress: Progress | None) -> list[Result]:
         """A result for each student and problem, student by student."""
-        suites, finished = [exercise.suite for exercise in self.course], count(1)
-        choosers = [Chooser(entry, suites) for entry in self.entries]
-        tasks = [(chooser, exercise) for chooser in choosers for exercise in self.course]
+        suites = [exercise.suite for exercise in self.course if not exercise.suite.question]
+        choosers, finished = [Chooser(entry, suites) for entry in self.entries], count(1)
+        assignments = by_assignment(self.course)
 
-        def do(task: tuple[Chooser, Exercise]) -> Result:
-            result = self._result(*task)
-            if progress:
-                progress(next(finished), len(tasks))
-            return result
+        def do(task: tuple[Chooser, list[Exercise]]) -> list[Result]:
+            """An assignment's parts go in order, since each may use those before it."""
+            (chooser, parts), results, wrong = task, list[Result](), list[Helper]()
+            for exercise in parts:
+                result = self._result(chooser, exercise, wrong)
+                if exercise.is_wanted:
+                    results.append(result)
+                if result.status in ("failed", "missing") and exercise.suite.part:
+                    wrong.append(exercise.helper or Helper(exercise.suite.id, exercise.suite.instructions.functions))
+                if progress:
+                    progress(next(finished), len(choosers) * len(self.course))
+            return results
 
-        return parallel_map(do, tasks, jobs)
+        tasks = [(chooser, parts) for chooser in choosers for parts in assignments]
+        return [result for results in parallel_map(do, tasks, jobs) for result in results]
 
-    def _result(self, chooser: Chooser, exercise: Exercise) -> Result:
-        entry, path = chooser.entry, chooser.entry.path
+    def _result(self, chooser: Chooser, exercise: Exercise, wrong: list[Helper]) -> Result:
+        entry = chooser.entry
 
-        def ungraded(status: Status, message: str) -> Result:
-            return new_result(exercise, status, confined=self.grader.confined, message=message)
+        def ungraded(status: Status, message: str, **fields: str) -> Result:
+            return new_result(exercise, status, confined=self.grader.confined, message=message, **fields)
 
+        path = entry.path
         try:
-            choice = chooser.choose(exercise.suite)
-            path = choice.path
-            if isinstance(choice, NoChoice):
-                result = replace(ungraded(choice.status, choice.reason), notes=choice.notes)
-            elif (result := self._graded(exercise, choice.submission)).status == "failed" and choice.doubt:
-                result = ungraded("not_graded", f"{choice.submission.main} fails, but {choice.doubt}")
+            if exercise.suite.question:
+                from grader.classroom.written import WrittenAnswers
+
+                status, path, message, answer = WrittenAnswers(entry).to(exercise.suite)
+                result = ungraded(status, message, answer=answer)
+            elif isinstance(choice := chooser.choose(exercise.suite), NoChoice):
+                path, result = choice.path, replace(ungraded(choice.status, choice.reason), notes=choice.notes)
             else:
-                message = "; ".join(filter(None, [result.message, choice.caveat]))
-                result = replace(result, message=message, notes=choice.notes + result.notes)
+                path, result = choice.path, self._graded(exercise, choice.submission, wrong)
+                if result.status == "failed" and choice.doubt:
+                    result = ungraded("not_graded", f"{choice.submission.main} fails, but {choice.doubt}")
+                else:
+                    message = "; ".join(filter(None, [result.message, choice.caveat]))
+                    result = replace(result, message=message, notes=choice.notes + result.notes)
         except Unavailable:
             raise
         except Exception as error:  # our fault is never a student's zero, nor the end of the class's run
@@ -68,13 +84,16 @@ class Classroom:
         identity = {"student_id": entry.student_id, "id_system": entry.id_system, "email": entry.email}
         return replace(result, student=entry.student, student_key=entry.key, submission=path, **identity)
 
-    def _graded(self, exercise: Exercise, submission: Submission) -> Result:
+    def _graded(self, exercise: Exercise, submission: Submission, wrong: list[Helper]) -> Result:
+        names = exercise.suite.instructions.functions
+        # Two parts may test one function, which must not then stand in for itself.
+        wrong = [helper for helper in wrong if helper.names and set(helper.names).isdisjoint(names)]
         if len(self.entries) == 1:  # one student's run is quick, and should always be a real one
-            return self.grader.grade(exercise, submission)
+            return self.grader.grade(exercise, submission, wrong)
         key = exercise.version, submission.hash(), submission.main, submission.is_folder, self.grader.confined
-        entry = cache.entry("results", *key)
+        entry = cache.entry("results", *key, [helper.problem for helper in wrong])
         if stored := cache.read(entry):
             return msgspec.json.decode(stored, type=Result)
-        result = self.grader.grade(exercise, submission)
+        result = self.grader.grade(exercise, submission, wrong)
         cache.write(entry, msgspec.json.encode(result))
         return result

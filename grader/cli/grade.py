@@ -78,7 +78,7 @@ def _grade(options: "Namespace", host: Host) -> int:
             reports=outputs.earlier_reports,
             progress=progress,
         )
-    outputs.prepare({each.suite.id: each.suite.title for each in plan.course}, plan.inputs)
+    outputs.prepare({each.suite.id: each.suite.title for each in plan.course if each.is_wanted}, plan.inputs)
     with progress_bar("Grading", with_count=True) as progress:
         results = carry_out(plan, host, jobs=options.jobs, cluster=options.cluster, progress=progress)
     outputs.write(results, plan.roster.unassigned)

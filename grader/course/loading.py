@@ -81,4 +81,5 @@ def load(
         built.input_modules,
         built.failing_input,
         built.solution_source,
+        built.helper,
     )

@@ -143,6 +143,13 @@ class Explainer:
                 )
         return Failure.of("wrong_value", "wrong answer")
 
+    def of_hidden_value(self, place: Location | None) -> str:
+        """For a wrong variable, whose right value would be the solution itself."""
+        if self.suite.instructions.subject != "variable":
+            return ""
+        where = f", as it stands after {place}," if place else ""
+        return f"`{self.suite.instructions.functions[0]}`{where} has the wrong value; the right one is not shown"
+
     def _out_of_memory(self) -> str:
         return f"ran out of memory (the limit is {self.suite.instructions.limits.memory_mb} MB)"
 

@@ -1,15 +1,17 @@
 """Grades submissions on this machine, keeping its helper processes from one to the next."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
+from functools import partial
 
 from msgspec.structs import replace
 
 from grader.errors import GradeError, in_words
-from grader.grading.pipeline import Attempt, run_and_judge
+from grader.grading.pipeline import Attempt, Borrowing, run_and_judge
 from grader.oracle.client import Oracle
 from grader.records.exercise import Exercise
+from grader.records.helper import Helper
 from grader.records.result import Result
 from grader.records.submission import Submission
 from grader.records.suite import Suite
@@ -46,36 +48,46 @@ class Grader:
         self._oracles.close()
         self._hosts.close()
 
-    def grade(self, exercise: Exercise, submission: Submission) -> Result:
-        """Raises HostFault, rather than charge the student, if the computer spoils a second try too."""
+    def grade(self, exercise: Exercise, submission: Submission, wrong: Sequence[Helper] = ()) -> Result:
+        """`wrong` are the student's wrong earlier parts. Raises HostFault if the computer spoils a second try too."""
         suite = exercise.suite
         try:  # here too, since this may be another machine
             check_installed(suite.id, suite.instructions.requirements)
         except GradeError as error:
             raise Unavailable(str(error)) from None
         with suppress(HostFault):
-            return self._best(exercise, submission)
+            return self._fairly(exercise, submission, wrong)
         try:
-            return self._best(exercise, submission)
+            return self._fairly(exercise, submission, wrong)
         except HostFault as fault:
             raise HostFault(f"{fault}. This is no fault of the submission; grade it again") from None
 
-    def _best(self, exercise: Exercise, submission: Submission) -> Result:
-        """No one fails for want of a top-level statement that was left out."""
-        short = self._try(exercise, submission, is_whole=False)
-        if not short.may_lack_set_up:
-            return short.result
-        whole = self._try(exercise, submission, is_whole=True).result
-        if replace(whole, notes=short.result.notes) == short.result:  # so its notes are about lines that do not matter
-            return short.result
-        return whole if (whole.score or 0) >= (short.result.score or 0) else short.result
+    def _fairly(self, exercise: Exercise, submission: Submission, wrong: Sequence[Helper]) -> Result:
+        attempt = partial(self._best, exercise, submission)
+        if not wrong:
+            return attempt(Borrowing()).result
+        from grader.grading.borrowing import grade_with_helpers
 
-    def _try(self, exercise: Exercise, submission: Submission, *, is_whole: bool) -> Attempt:
+        return grade_with_helpers(attempt, list(wrong))
+
+    def _best(self, exercise: Exercise, submission: Submission, borrowing: Borrowing) -> Attempt:
+        """No one fails for want of a top-level statement that was left out."""
+        short = self._try(exercise, submission, borrowing, is_whole=False)
+        if not short.may_lack_set_up:
+            return short
+        whole = self._try(exercise, submission, borrowing, is_whole=True)
+        if (
+            replace(whole.result, notes=short.result.notes) == short.result
+        ):  # so its notes are of lines that do not matter
+            return short
+        return whole if (whole.result.score or 0) >= (short.result.score or 0) else short
+
+    def _try(self, exercise: Exercise, submission: Submission, borrowing: Borrowing, *, is_whole: bool) -> Attempt:
         """Where the computer may be behind a failure, the submission is run again and traced to find out."""
         try:
             for traced in (False, True):
                 with self.running(exercise, submission, traced=traced, is_whole=is_whole) as (runner, oracle):
-                    attempt = run_and_judge(exercise, runner, oracle)
+                    attempt = run_and_judge(exercise, runner, oracle, borrowing)
                 evidence, passed = runner.workers.evidence, attempt.result.status == "passed"
                 if not traced and not evidence.is_in_doubt(passed=passed):
                     return attempt

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader import __version__
 from grader.feedback.behaviour import behaviour
@@ -20,22 +21,28 @@ from grader.judging.judge import Outcome, judge
 from grader.oracle.client import Oracle
 from grader.records.exercise import Exercise
 from grader.records.failure import Failure
+from grader.records.helper import Helper
 from grader.records.result import CaseResult, Result, Status
 from grader.records.suite import Case, Suite, Test
 from grader.sandbox.loading import Workers
 from grader.sandbox.messages import Raised
+from grader.sandbox.parts import BORROWING
 from grader.sandbox.runner import Runner
+
+_NO_TESTS = "it is defined; a kit does not hold its value, which only your instructor's run compares"
+_OWN_MISTAKE = Failure.of("wrong_value", "fails even with the earlier parts right")
 
 
 def new_result(exercise: Exercise, status: Status, *, confined: bool, **fields: Any) -> Result:
     """A result that as yet names no student."""
     suite = exercise.suite
-    defaults = {"score": None if status == "not_graded" else 0.0, "behaviour": fields.get("message", "")}
+    points = None if status in ("not_graded", "unmarked") else 0.0
+    defaults = {"score": points, "submission": "", "behaviour": fields.get("message", "")}
     return Result(
         problem=suite.id,
         title=suite.title,
+        question=suite.question,
         student="",
-        submission="",
         status=status,
         max_score=suite.max_score,
         public_only=suite.practice,
@@ -51,9 +58,20 @@ class Attempt(Struct, frozen=True):
     result: Result
     # Whether it failed, and might not have if all of the top level had been run.
     may_lack_set_up: bool
+    # The global names that the function may look up.
+    uses: list[str]
 
 
-def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> Attempt:
+class Borrowing(Struct, frozen=True):
+    """How an attempt deals with the student's wrong earlier parts."""
+
+    # These stand in for them. The worker then holds a secret, so nothing but its verdicts is used.
+    helpers: list[Helper] = []
+    # A failure of code that uses one of these names is not worth explaining yet.
+    suspects: frozenset[str] = frozenset()
+
+
+def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None, borrowing: Borrowing) -> Attempt:
     suite, workers = exercise.suite, runner.workers
     confined, submission = workers.hosts.kind.confined, workers.submission
     result = partial(new_result, exercise, confined=confined, submission_hash=submission.hash())
@@ -63,12 +81,19 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> 
 
     if oracle and suite.has_checker:
         oracle.start()
-    rejected = workers.load()
+    if borrowing.helpers:
+        workers.helpers = borrowing.helpers
+        workers.request = replace(workers.request, parts=[*workers.request.parts, BORROWING])
+    rejected, uses = workers.load(), workers.parsed.uses
     explainer = Explainer(suite, submission, workers.notes, workers.parsed)
+    if rejected and borrowing.helpers:
+        return Attempt(result("failed"), _may_lack_set_up(workers, []), uses)
     if rejected:
         notes, location = explainer.notes(rejected, passed=False), explainer.locate(rejected.spot)
         failure = result("failed", message=rejected.reason, location=location, notes=notes)
-        return Attempt(failure, _may_lack_set_up(workers, []))
+        return Attempt(failure, _may_lack_set_up(workers, []), uses)
+    if not suite.all_tests:
+        return Attempt(result("unmarked", message=_NO_TESTS), False, uses)
     public, generated = run([case.test for case in suite.public]), run(suite.generated)
     is_searched = bool(exercise.search_space) and all(outcome.passed for outcome in public + generated)
     if is_searched and oracle and (missed := find_missed_failure(exercise, runner, oracle)):
@@ -82,33 +107,55 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None) -> 
 
     visible = public + generated
     shares = score.shares(suite, public, hidden, generated)
+    is_secret = bool(borrowing.helpers)
     cases = [
-        *_named_cases(suite.public, public, "public", explainer.failure, shares.public),
-        *_named_cases(suite.hidden, hidden, "hidden", explainer.hidden_failure, shares.hidden),
-        *_generated_case(suite, generated, shares.generated),
+        *_named_cases(suite.public, public, "public", None if is_secret else explainer.failure, shares.public),
+        *_named_cases(suite.hidden, hidden, "hidden", None if is_secret else explainer.hidden_failure, shares.hidden),
+        *_generated_case(suite, generated, shares.generated, is_secret=is_secret),
     ]
     passed = all(case.ok for case in cases)
     forfeits = score.is_constant(visible) and any(case.passed for case in cases)
+    verdicts = result(
+        "passed" if passed else "failed",
+        score=score.total_score([case.score for case in cases], suite.max_score, all_passed=passed),
+        message="one answer for every input earns no points" if forfeits else "",
+        cases=cases,
+        behaviour="" if passed else _OWN_MISTAKE.reason,
+    )
+    if is_secret:
+        graded = with_suspect(verdicts, find_mending(exercise, workers, oracle, visible), suite, submission)
+    elif passed or borrowing.suspects.isdisjoint(uses):
+        graded = _explained(verdicts, exercise, runner, oracle, explainer, visible)
+    else:
+        graded = verdicts
+    return Attempt(graded, not passed and _may_lack_set_up(workers, visible), uses)
 
+
+def _explained(
+    verdicts: Result,
+    exercise: Exercise,
+    runner: Runner,
+    oracle: Oracle | None,
+    explainer: Explainer,
+    visible: list[Outcome],
+) -> Result:
+    suite, workers, passed = exercise.suite, runner.workers, verdicts.status == "passed"
     finder = FailingInputFinder(suite, runner, oracle)
     finder.warm_up(visible)
     mending = find_mending(exercise, workers, oracle, visible)
     found = finder.find(visible)
-    example = found and describe(found, suite, explainer)
-    remarks = hints(suite, visible, found) if found else []
-    graded = result(
-        "passed" if passed else "failed",
-        score=score.total_score([case.score for case in cases], suite.max_score, all_passed=passed),
-        message="one answer for every input earns no points" if forfeits else "",
-        location=example.traceback[-1] if example and example.traceback else explainer.locate(workers.definition),
-        cases=cases,
+    example, definition = found and describe(found, suite, explainer), explainer.locate(workers.definition)
+    explained = replace(
+        verdicts,
+        location=example.traceback[-1] if example and example.traceback else definition,
+        message=verdicts.message or ("" if passed or example else explainer.of_hidden_value(definition)),
         counterexample=example,
-        hints=remarks,
+        hints=hints(suite, visible, found) if found else [],
         notes=explainer.notes(found.outcome.reply if found else None, passed=passed),
         behaviour="" if passed else behaviour(suite, visible),
-        excerpt=None if passed else excerpt(submission, explainer.locate(workers.definition)),
+        excerpt=None if passed else excerpt(workers.submission, definition),
     )
-    return Attempt(with_suspect(graded, mending, suite, submission), not passed and _may_lack_set_up(workers, visible))
+    return with_suspect(explained, mending, suite, workers.submission)
 
 
 def _may_lack_set_up(workers: Workers, visible: list[Outcome]) -> bool:
@@ -122,7 +169,7 @@ def _named_cases(
     cases: list[Case],
     outcomes: list[Outcome],
     kind: Literal["public", "hidden"],
-    explain: Callable[[Outcome], Failure],
+    explain: Callable[[Outcome], Failure] | None,
     shares: list[float],
 ) -> list[CaseResult]:
     def one(case: Case, outcome: Outcome, share: float) -> CaseResult:
@@ -130,17 +177,17 @@ def _named_cases(
         if outcome.passed:
             reason = "counts in full once more inputs pass" if earned < case.points else ""
             return CaseResult(case.name, kind, 1, 1, earned, case.points, reason, None, reason)
-        failure = explain(outcome)
+        failure = explain(outcome) if explain else _OWN_MISTAKE
         return CaseResult(case.name, kind, 0, 1, earned, case.points, failure.reason, failure.kind, failure.summary)
 
     return list(map(one, cases, outcomes, shares))
 
 
-def _generated_case(suite: Suite, outcomes: list[Outcome], share: float) -> list[CaseResult]:
+def _generated_case(suite: Suite, outcomes: list[Outcome], share: float, *, is_secret: bool) -> list[CaseResult]:
     """All the generated inputs together, if there are any."""
     if not outcomes:
         return []
     passed, total, points = sum(outcome.passed for outcome in outcomes), len(outcomes), suite.generated_points
     earned = score.earned(points, share)
-    reason = tally(outcomes)
+    reason = "" if is_secret else tally(outcomes)
     return [CaseResult("generated inputs", "generated", passed, total, earned, points, reason, None, reason)]

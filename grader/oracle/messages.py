@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from grader.records.helper import Helper
 from grader.records.suite import Test
 from grader.system.dependencies import Dependency
 
@@ -32,6 +33,7 @@ class Built(OracleMessage, frozen=True):
     # A valid input on which the reference raises, as text, if the search found one.
     failing_input: str = ""
     solution_source: str = ""
+    helper: Helper | None = None
 
 
 class Advanced(OracleMessage, frozen=True):

@@ -18,6 +18,7 @@ from grader.inputs.base import Input
 from grader.oracle import messages
 from grader.records import suite
 from grader.records.suite import Test
+from grader.reference.helper import helper_of
 from grader.reference.reference import Reference
 from grader.reference.workspace import unobserved
 from grader.spec.reader import read_spec
@@ -108,6 +109,7 @@ class OracleServer:
             sorted(_modules_of(list(reference.signature.inputs.values()))),
             reference.quoted(generator.failing_input),
             "\n".join(map(ast.unparse, reference.statements)),
+            helper_of(reference),
         )
 
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.records.helper import Helper
 from grader.records.suite import Suite
 
 
@@ -25,6 +26,8 @@ class Exercise(Struct, frozen=True):
     failing_input: str = ""
     # The reference's solution with what it uses, from which an edit may borrow.
     solution_source: str = ""
+    # For a part that later ones may use.
+    helper: Helper | None = None
     # False for a part that is graded only because a later one, which was asked for, may use it.
     is_wanted: bool = True
 

@@ -65,9 +65,11 @@ class Reference:
         self.instructions = self._instructions()
         self.arrangement = Arrangement.of(problem.order, problem.has_several_outputs, self.instructions.libraries)
         self.way = way_of_calling(self.instructions)
-        self.solution = self.entry(problem.function, "function")
+        self.solution = self._afresh(None) or self.entry(problem.function, "function")
         # The same without our wrappers, for its signature.
-        self.written = self.way.entry(list(map(self.named, self.instructions.functions)), vars(self.module))
+        self.written = self.way.entry(
+            [self.named(name, problem.subject) for name in self.instructions.functions], vars(self.module)
+        )
         self.precondition = problem.precondition and self.named(problem.precondition, "precondition")
         self.checker = problem.checker and self.named(problem.checker, "checker")
         hooks = {
@@ -124,7 +126,12 @@ class Reference:
 
     @cached_property
     def jittered(self) -> Callable[..., Any]:
-        return self.rewritten(self.jitter)
+        return self._afresh(self.jitter) or self.rewritten(self.jitter)
+
+    def _afresh(self, rewriter: Rewriter | None) -> Callable[[], Any] | None:
+        """A variable is worked out again for each answer, so that its time, rounding and randomness all show."""
+        name = self.problem.variable
+        return (lambda: getattr(self.source.load(rewriter), name)) if name else None
 
     @cached_property
     def unrounded(self) -> Callable[..., Any]:

@@ -6,6 +6,7 @@ from copy import copy
 from msgspec.structs import replace
 
 from grader.errors import GradeError
+from grader.records.helper import Helper
 from grader.records.places import Skipped, Spot
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
@@ -45,6 +46,7 @@ class Workers:
         self.definition: Spot | None = None
         # What the next worker is to change in the submission.
         self.edited: messages.Edited | None = None
+        self.helpers: list[Helper] = []
         self._has_loaded = False
         self._skipped: dict[int, Skipped] = {}
         self._loan = ExitStack()
@@ -129,8 +131,9 @@ class Workers:
         channel = self.channel = Channel(self._host.spawn(self.request), self.instructions)
         libraries = self.request.libraries if self._host.preloads and not self.edited else None
         submission = replace(self.submission, origins=[])
+        skip = list(self._skipped)
         channel.send(
-            messages.Job(self.instructions, submission, list(self._skipped), self.is_whole, libraries, self.edited)
+            messages.Job(self.instructions, submission, skip, self.is_whole, libraries, self.edited, self.helpers)
         )
         match reply := channel.receive(SET_UP_SECONDS):
             case messages.ConfinementFailed(reason):
@@ -143,6 +146,7 @@ class Workers:
                 self._host = self._borrow(wanted)
                 return self._start()
             case Rejected():
+                self.parsed = messages.Parsed(uses=reply.uses)
                 return reply
             case Stopped():
                 causes = [str(short_of(resource)) for resource in self.evidence.shortages()[:1]]

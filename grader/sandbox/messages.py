@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from grader.records.edits import Edit, EditKind
+from grader.records.helper import Helper
 from grader.records.places import Misplaced, ShortText, Skipped, Spot
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
@@ -36,6 +37,8 @@ class Job(Message, frozen=True):
     # What the host has preloaded; None if it does not preload.
     libraries: tuple[str, ...] | None
     edited: Edited | None
+    # What is to stand in for the student's own earlier parts. Then only this worker's answers may be used.
+    helpers: list[Helper]
 
 
 class Calls(Message, frozen=True):
@@ -111,6 +114,8 @@ class Rejected(Message, frozen=True):
 
     reason: ShortText
     spot: Spot | None = None
+    # As in `Parsed`, if this comes in place of that.
+    uses: list[ShortText] = []
 
 
 class SetUpFailed(Message, frozen=True):
@@ -137,6 +142,8 @@ class Parsed(Message, frozen=True):
     # For each edit that was made: where, and what, in words that are the same for the same change.
     edited_at: list[Spot] = []
     edit_words: list[str] = []
+    # The global names that the function may look up.
+    uses: list[str] = []
 
 
 class Starting(Message, frozen=True):

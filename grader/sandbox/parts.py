@@ -10,6 +10,8 @@ from grader.source.notebooks.signs import may_be_ipython
 
 # For a submission that has failed.
 MENDING = "grader.sandbox.worker.mending"
+# For a part that is graded again with the reference's helpers.
+BORROWING = "grader.sandbox.worker.borrowing"
 
 
 def parts_for(exercise: Exercise, submission: Submission) -> list[str]:

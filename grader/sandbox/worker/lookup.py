@@ -23,8 +23,14 @@ def find_functions(loader: Loader, way: WayOfCalling) -> list[Any] | Rejected:
             return Rejected(reason, loader.script.steps[binders[-1]].spot if binders else None)
     functions = [namespace[name] for name in names]
     if objection := way.objection(functions):
-        return Rejected(objection, place_of(loader.program, names[0]))
+        return Rejected(objection, defined_at(loader, names[0]))
     return functions
+
+
+def defined_at(loader: Loader, name: str) -> Spot | None:
+    """Where the name gets its last definition, or else its last value."""
+    binders = loader.script.plan.selection.binders.get(name)
+    return place_of(loader.program, name) or (loader.script.steps[binders[-1]].spot if binders else None)
 
 
 def place_of(program: Program, name: str) -> Spot | None:

@@ -15,6 +15,7 @@ from grader.source.parsing import Program
 
 # No more places than this are reported, of each kind.
 MAX_PLACES = 200
+MAX_USES, MAX_NAME = 500, 100
 _IMPORT = r"^[ \t]*(?:import[ \t]+(\w[\w.]*)|from[ \t]+(\w[\w.]*)[ \t]+import[ \t(]+(\w*))"
 
 
@@ -50,7 +51,10 @@ class Script:
         missed = [step.spot for step in self.left_out if not step.is_given and self._would_be_missed(step)]
         left_out = list(dict.fromkeys(missed))[:MAX_PLACES]
         spots, words = [spot for spot, _ in self.edits_made], [words for _, words in self.edits_made]
-        return Parsed(bool(self.left_out), self.plan.is_certain, left_out, self.misplaced, spots, words)
+        return Parsed(bool(self.left_out), self.plan.is_certain, left_out, self.misplaced, spots, words, self.uses())
+
+    def uses(self) -> list[str]:
+        return sorted(name for name in self.plan.selection.wanted if len(name) < MAX_NAME)[:MAX_USES]
 
     def _would_be_missed(self, step: Step) -> bool:
         """Whether running it would have done something, if only to fail."""

@@ -26,7 +26,7 @@ from grader.sandbox.worker import rules
 from grader.sandbox.worker.capture import Capture
 from grader.sandbox.worker.exceptions import may_lack_set_up
 from grader.sandbox.worker.loader import Loader
-from grader.sandbox.worker.lookup import find_functions, place_of
+from grader.sandbox.worker.lookup import defined_at, find_functions
 from grader.sandbox.worker.script import Script
 from grader.source import parsing
 from grader.system.framing import frame, read_frame
@@ -90,7 +90,7 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
         return send(functions)
     function = way.callable(functions, helpers)
     output.take()
-    send(messages.Ready(place_of(script.program, job.instructions.functions[0])))
+    send(messages.Ready(defined_at(loader, job.instructions.functions[0])))
     calls = _Calls(function, loader, output, send)
 
     def propose(arguments: bytes, origin: bytes, answer: bytes) -> bool:
@@ -133,12 +133,18 @@ def _read(job: messages.Job) -> Script | messages.Rejected:
         import_written(program, job.instructions.functions)
     name = job.instructions.given
     given = [(f"<{name}>", each) for each in ast.parse(job.instructions.files[name]).body] if name else []
+    if job.helpers:
+        from grader.sandbox.worker.borrowing import borrow
+
+        borrow(program, job.helpers)
     if not job.edited:
-        return rules.rejection(job, program, given) or Script(job, program, given)
+        script = Script(job, program, given)
+        rejected = rules.rejection(job, program, given)
+        return messages.Rejected(rejected.reason, rejected.spot, script.uses()) if rejected else script
     from grader.sandbox.worker.mending import edited_script
 
-    script = edited_script(job, job.edited, program, given)
-    return rules.rejection(job, program, given) or script
+    edited = edited_script(job, job.edited, program, given)
+    return rules.rejection(job, program, given) or edited
 
 
 class _Calls:

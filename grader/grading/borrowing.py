@@ -1,0 +1,51 @@
+"""Grades a part again with the reference's version of the wrong parts that it uses, so that a mistake costs once."""
+
+from collections.abc import Callable, Collection
+
+from msgspec.structs import replace
+
+from grader.feedback.wording import listed
+from grader.grading.pipeline import Attempt, Borrowing
+from grader.records.helper import Helper
+from grader.records.result import Result
+from grader.sandbox.host import HostFault
+
+
+def grade_with_helpers(attempt: Callable[[Borrowing], Attempt], wrong: list[Helper]) -> Result:
+    """`wrong` are the earlier parts that this student has got wrong."""
+    can_borrow = all(helper.source for helper in wrong)
+    suspects = frozenset(name for helper in wrong for name in helper.names)
+    own = attempt(Borrowing(suspects=suspects if can_borrow else frozenset()))
+    used = _used(wrong, own.uses)
+    if own.result.status != "failed" or not used:
+        return own.result
+    names, parts = listed([f"`{name}`" for each in used for name in each.names]), listed([e.problem for e in used])
+    first = f"mend {parts} first, since this part uses {names}"
+    if not can_borrow:
+        return _with_note(own.result, f"{first}. In your instructor's run, a mistake there costs nothing here")
+    try:
+        borrowed = attempt(Borrowing(helpers=_with_those_they_use(used, wrong))).result
+    except HostFault:  # without its words, which that worker may have had a say in
+        raise HostFault("this computer could not run it with the reference's helper") from None
+    if borrowed.status == "passed":
+        return _with_note(borrowed, f"this part is right, and fails only through your {names}; mend {parts}")
+    still = f"{first}. With a right {names} it would still fail, so it has a mistake of its own too"
+    if (borrowed.score or 0) > (own.result.score or 0):
+        return _with_note(borrowed, f"{still}; only that is counted here")
+    explained = attempt(Borrowing()).result
+    if borrowed.changed_lines and not explained.changed_lines:
+        return _with_note(explained, f"{still}: look at {borrowed.changed_lines[0]}")
+    return _with_note(explained, still if borrowed.cases else first)
+
+
+def _used(helpers: list[Helper], names: Collection[str]) -> list[Helper]:
+    return [helper for helper in helpers if any(name in names for name in helper.names)]
+
+
+def _with_those_they_use(used: list[Helper], wrong: list[Helper]) -> list[Helper]:
+    more = _used(wrong, {name for helper in used for name in helper.names + helper.reads})
+    return used if more == used else _with_those_they_use(more, wrong)
+
+
+def _with_note(result: Result, note: str) -> Result:
+    return replace(result, notes=[note, *result.notes])
