@@ -150,7 +150,7 @@ class Reference:
 
     def named(self, name: str, *place: Any) -> Any:
         """A function of the module, which the spec names at that place."""
-        defined = [key for key, value in vars(self.module).items() if callable(value) or key == self.problem.variable]
+        defined = [key for key, value in vars(self.module).items() if callable(value) or name == self.problem.variable]
         if name not in defined:
             raise self.spec.error(f"{self.spec.reference} defines no `{name}`; {suggestion(name, defined)}", *place)
         return getattr(self.module, name)

@@ -8,7 +8,8 @@ from grader.spec.convert import found
 from grader.spec.subjects import KEYS, SUBJECTS
 
 MAX_PARTS = 200
-_NOT_INHERITED = ("id", "title", "statement", "parts")
+_NOT_INHERITED = {"id", "title", "statement", "parts"}
+_MEANT_FOR_FUNCTIONS = {"cases", "outputs", "checker", "require"}
 # A part adds to these, where it replaces any other.
 _MERGED = ("dimensions", "limits", "generated")
 
@@ -37,7 +38,8 @@ def _with_defaults(part: Node, root: Node) -> Node:
     if has_parts(part):
         raise SpecError(part.value["parts"].line, "a part cannot have `parts`; list them all at the top")
     subject = next((key for key in [*part.value, *root.value] if key in SUBJECTS), "function")
-    entries = {key: node for key, node in root.value.items() if key in KEYS[subject] and key not in _NOT_INHERITED}
+    inherited = KEYS[subject] - _NOT_INHERITED - (_MEANT_FOR_FUNCTIONS if subject == "variable" else set())
+    entries = {key: node for key, node in root.value.items() if key in inherited}
     if "dimensions" in entries:  # an input may take the name of a dimension that is meant for other parts
         entries["dimensions"] = _without(entries["dimensions"], _entries(part.value.get("inputs")))
     for key, node in part.value.items():

@@ -32,6 +32,9 @@ def refuse_if_order_matters(reference: Reference, tests: list[Test]) -> None:
 
 
 def _error(reference: Reference, arguments: bytes, first: Any, second: Any) -> GradeError:
+    if name := reference.problem.variable:
+        message = f"`{name}` is {abridged(first)} on one run and {abridged(second)} on the next, so cannot be compared"
+        return reference.spec.error(f"{message}; seed its random numbers in code that students are given", "variable")
     return reference.spec.error(
         f"the reference is not deterministic: it gave {abridged(first)} and then {abridged(second)} for"
         f"{reference.quoted(arguments)}\nLook for a global, a cache or a default argument that remembers earlier "

@@ -58,6 +58,8 @@ class Reading:
     def holding(self, function: str, instructions: Instructions) -> Holding:
         """The best that the file has under the name."""
         found = {self._held_by(node, function) for node in _top_level(self.statements)}
+        if instructions.subject == "variable" and Holding.TRACE in found:  # here data is what is wanted
+            found.add(Holding.SOLUTION)
         if Holding.SOLUTION in found and not self._is_untouched(function, instructions):
             return Holding.SOLUTION
         if re.search(rf"^((async +)?def|class)\s+{function}\b|^{function}\s*(:.*)?=", self.unparsed, re.MULTILINE):
