@@ -5,6 +5,7 @@ import ast
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
 from grader.reference.notebook import NotebookCode
+from grader.reference.program import program_tree
 from grader.source.code_files import read_code
 from grader.source.notebooks import ipynb
 from grader.source.reference_lines import is_notebook, line_name
@@ -21,6 +22,8 @@ class ReferenceCode:
             given = ast.parse(instructions.files.get(instructions.given or "", b""))
             code = NotebookCode(self.path, self.path, spec.problem, given)
             self.tree, self.written = code.tree, code.program.written
+        elif spec.problem.program:
+            self.tree = program_tree(ast.parse(self.data).body, str(self.path), spec.problem)
         else:
             self.tree = ast.parse(self.data)
 

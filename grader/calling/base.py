@@ -3,6 +3,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
+from grader.records.session import Session
 from grader.records.suite import Instructions
 from grader.values import LEFT_OUT, Raises
 from grader.values.delivery import delivered
@@ -17,6 +18,8 @@ class WayOfCalling:
     """`objects` are what a module has under the problem's names, in order."""
 
     needs_callables = True
+    # How the last call went, if it was the run of a program.
+    session: Session | None = None
 
     def __init__(self, instructions: Instructions) -> None:
         self.instructions = instructions
@@ -53,7 +56,7 @@ class WayOfCalling:
             if instructions.libraries:
                 arguments = delivered(arguments)
             if instructions.seeded:
-                _seed()
+                seed_generators()
             # By identity, since an array cannot be compared.
             gap = next((index for index, value in enumerate(arguments) if value is LEFT_OUT), by_position)
             if (gap := min(gap, by_position)) == len(arguments):
@@ -85,7 +88,7 @@ def taken_by_position(function: Callable[..., Any], count: int) -> int:
     return min(code.co_argcount, count) if has_keywords and not code.co_flags & _TAKES_ANY_POSITIONS else count
 
 
-def _seed() -> None:
+def seed_generators() -> None:
     """PyTorch is seeded only if the solution has imported it."""
     import random
 

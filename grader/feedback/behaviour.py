@@ -44,7 +44,8 @@ def _answer(suite: Suite, outcome: Outcome, *, most: int) -> str:
     if isinstance(outcome.got, Raises):
         return literal(outcome.got)
     if outcome.returned:
-        return f"returns {literal(_coarse(outcome.got, suite.decimals), most=most)}"
+        verb = "prints" if suite.instructions.program else "returns"
+        return f"{verb} {literal(_coarse(outcome.got, suite.decimals), most=most)}"
     return "gives no answer that can be shown"
 
 

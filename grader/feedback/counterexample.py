@@ -6,6 +6,7 @@ from keyword import iskeyword
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.calling import way_of_calling
 from grader.errors import GradeError
@@ -179,7 +180,7 @@ def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counter
     if found.was_hurried:
         limit = instructions.limits.seconds
         reason += f". It had less time because an earlier call had used the whole limit ({limit:g} s)"
-    return Counterexample(
+    example = Counterexample(
         arguments={name: as_json(value) for name, value in arguments.items()},
         expected=as_json(unpack(outcome.test.expected), decimals=suite.decimals),
         got=as_json(outcome.got) if outcome.returned else None,
@@ -195,3 +196,8 @@ def describe(found: FailingInput, suite: Suite, explainer: Explainer) -> Counter
         tables=input_tables(variables) + (answer_tables(suite, outcome.test, outcome.got) if outcome.returned else []),
         row_labels={name: labels for name, value in arguments.items() if (labels := getattr(value, "labels", None))},
     )
+    if instructions.program:
+        from grader.feedback.transcript import transcript
+
+        return replace(example, rows=[], transcript=transcript(outcome, has_checker=suite.has_checker))
+    return example

@@ -48,6 +48,11 @@ class Explainer:
 
     def failure(self, outcome: Outcome) -> Failure:
         """Why a visible test failed."""
+        if self.suite.instructions.program:
+            from grader.feedback.programs import program_failure
+
+            if failure := program_failure(outcome, self.suite, self.submission):
+                return failure
         match reply := outcome.reply:
             case Stopped(StopKind.TOTAL_TIME):
                 return self._out_of_total_time(reply)

@@ -14,6 +14,7 @@ from grader.judging.judge import Outcome
 from grader.judging.score import is_constant
 from grader.records.suite import Suite
 from grader.values import Opaque, compare, leaves, unpack
+from grader.values.printed import Printed
 
 MOST = 3
 # A mistake can be numerically unstable where the right answer is not, so a few inputs may disagree.
@@ -23,19 +24,23 @@ STATEFUL = (
     "Your function depends on earlier calls: this same call passes when it is made first. "
     "Look for a global, a default argument or a random choice that changes between calls."
 )
+STATEFUL_PROGRAM = (
+    "Your program passes this input when it is run first. "
+    "Look for a random choice, or a file that one run leaves for the next."
+)
 
 
 def hints(suite: Suite, outcomes: list[Outcome], found: FailingInput) -> list[str]:
     if not suite.hints:
         return []
     if found.stateful:
-        return [STATEFUL]
+        return [STATEFUL_PROGRAM if suite.instructions.program else STATEFUL]
     known = list(_known_mistakes(suite, outcomes))[:1]
     # A shrunk counterexample is on the screen, so nothing may be said that it contradicts.
     evidence = outcomes if found.traits is None else [*outcomes, found.outcome]
     if remark := _unreadable(found.outcome) or _constant(evidence):
         return [*known, remark]
-    is_compared = found.outcome.returned and not suite.has_checker
+    is_compared = found.outcome.returned and not suite.has_checker and not suite.instructions.program
     patterns, right_outputs = _by_output(suite, evidence) if is_compared else ({}, [])
     if "torch" in suite.instructions.libraries:  # then float32 is what the function was given
         patterns.pop(FLOAT32, None)
@@ -62,6 +67,8 @@ def _constant(outcomes: list[Outcome]) -> str | None:
     """Objects that are not plain data all look alike from here, so nothing is said of them."""
     if not is_constant(outcomes) or any(isinstance(leaf, Opaque) for leaf in leaves(outcomes[0].got)):
         return None
+    if isinstance(outcomes[0].got, Printed):
+        return f"Your program prints {'the same' if outcomes[0].got else 'nothing'} on every input tried."
     return f"Your function returns {'None' if outcomes[0].got is None else 'the same answer'} on every input tried."
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from msgspec import MsgspecError, Struct
+from msgspec.structs import replace
 
 from grader.judging.mismatch import Mismatch, find_mismatch
 from grader.judging.outputs import Outputs
@@ -15,6 +16,7 @@ from grader.sandbox.messages import Raised, Returned
 from grader.sandbox.runner import CallEnding
 from grader.sandbox.stops import StopKind, Stopped
 from grader.values import Raises, TooBig, compare, pack_answer, plain, unpack, unpack_like
+from grader.values.printed import Printed
 
 _UNREADABLE = (MsgspecError, ValueError, TypeError, RecursionError, OverflowError, TooBig)
 
@@ -67,7 +69,9 @@ def _outcome(suite: Suite, oracle: Oracle | None, test: Test, reply: CallEnding)
             return Outcome(test, reply, True, got)
     except _UNREADABLE:
         return Outcome(test, Stopped(StopKind.GARBLED), False)
-    if isinstance(reply, Returned) and len(reply.value) > 10 * len(test.expected) + 5000:
+    if isinstance(reply, Returned) and len(reply.value) > (kept := 10 * len(test.expected) + 5000):
+        if isinstance(got, Printed):  # its start shows where it goes wrong
+            return Outcome(test, replace(reply, value=b""), False, Printed(got[:kept]))
         return Outcome(test, find_mismatch(suite, test, got), False, None, Outputs.of(suite).right_in(got, band))
     return Outcome(test, reply, False, got)
 

@@ -66,6 +66,29 @@ class ShownTable(Struct, frozen=True):
     gaps: list[int] = []
 
 
+class TranscriptRow(Struct, frozen=True):
+    """A line that is typed or printed. A `gap` stands for rows that are left out."""
+
+    # An `unread` line was there to be read, and the program never asked. At `no_input` it asked, and there was none.
+    kind: Literal["typed", "unread", "no_input", "printed", "gap"]
+    # The line as it should be and as it was; None where there is no such line. A very long one is cut, with `…`.
+    expected: str | None = None
+    got: str | None = None
+    # What the program gave to `input`, which is not judged.
+    prompt: str = ""
+    # Of a printed line, from 1.
+    number: int = 0
+    # Whether this is the first printed line that is wrong.
+    marked: bool = False
+
+
+class Transcript(Struct, frozen=True):
+    """One run of a program, in the order in which it read and printed."""
+
+    typed: list[str]
+    rows: list[TranscriptRow]
+
+
 class Counterexample(Struct, frozen=True):
     arguments: dict[str, Any]
     expected: Any
@@ -84,3 +107,5 @@ class Counterexample(Struct, frozen=True):
     tables: list[ShownTable] = []
     # For each table or Series among the arguments that has other than the default index.
     row_labels: dict[str, list[int]] = {}
+    # For a program. `printed` is then what it wrote to stderr.
+    transcript: Transcript | None = None

@@ -56,6 +56,9 @@ class Instructions(Struct, frozen=True):
     subject: Subject = "function"
     # The constructs that a solution must use.
     require: list[str] = []
+    # The name of the file that is wanted, if it is a program; and whether the way it writes a number counts.
+    program: str = ""
+    numbers_as_written: bool = False
 
     @property
     def requirements(self) -> list[str]:

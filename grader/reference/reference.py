@@ -28,6 +28,7 @@ from grader.reference.driver import UnfitDriver, cut_out
 from grader.reference.jitter import Jitter
 from grader.reference.modules import MODULE, SourceFile
 from grader.reference.numbering import Numbering, is_numbered, leftovers, with_other_labels
+from grader.reference.program import program_tree, starter_for
 from grader.reference.provided import Provided
 from grader.reference.row_ties import UnsettledSorts, has_unsettled_sorts
 from grader.reference.unrounding import ROUNDING_NAMES, Unrounding
@@ -107,7 +108,10 @@ class Reference:
             from grader.reference.notebook import NotebookFile
 
             return NotebookFile(self.path, workspace, self.provided)
-        return SourceFile(self.path, ast.parse(Path(self.path).read_bytes(), self.path), workspace, self.provided)
+        tree = ast.parse(Path(self.path).read_bytes(), self.path)
+        if self.problem.program:
+            tree = program_tree(tree.body, self.path, self.problem)
+        return SourceFile(self.path, tree, workspace, self.provided)
 
     def rewritten(self, rewriter: Rewriter) -> Callable[..., Any]:
         """The solution from such a module."""
@@ -182,10 +186,14 @@ class Reference:
             libraries=self.provided.libraries,
             subject=problem.subject,
             require=problem.require,
+            program=problem.program or "",
+            numbers_as_written=problem.numbers == "as_written",
             max_values=0,  # it is set once the answers are known
         )
 
     def _outline(self, functions: list[str]) -> str:
+        if self.problem.program:
+            return starter_for(self.problem)
         if self.problem.variable:
             return f"{self.problem.variable} = ...\n"
         outline = definitions.outline(self.tree, functions)

@@ -12,11 +12,12 @@ from typing import Any
 from msgspec import Struct
 
 from grader.reference.modules import MODULE, SourceFile
+from grader.reference.program import program_tree
 from grader.reference.reference import Reference
 from grader.source import definitions
 from grader.source.code_files import read_code
 from grader.source.parsing import MAX_REPAIRS, parse_file
-from grader.spec.model import as_list
+from grader.spec.model import Problem, as_list
 
 
 class Solution(Struct, frozen=True):
@@ -31,8 +32,7 @@ def other_solutions(reference: Reference) -> list[Solution]:
     found = []
     for path in reference.solution_paths:
         with suppress(Exception, SystemExit), reference.watched(patience=10):
-            statements = definitions.needed(_statements(path), as_list(reference.problem.function))
-            source = SourceFile(path, ast.Module(statements, []), reference.source.workspace, reference.provided)
+            source = SourceFile(path, _tree(path, reference.problem), reference.source.workspace, reference.provided)
             reference.jitter.start(0, 0)
             modules = source.load(), source.load(reference.jitter)
             plain, jittered = (reference.entry_in(module, vars(reference.module)) for module in modules)
@@ -41,7 +41,10 @@ def other_solutions(reference: Reference) -> list[Solution]:
     return found
 
 
-def _statements(path: str) -> list[ast.stmt]:
+def _tree(path: str, problem: Problem) -> ast.Module:
     data = Path(path).read_bytes()
     program = parse_file(path, data, read_code(path, data), repairs=MAX_REPAIRS)
-    return [statement for _, statement in program.statements]
+    statements = [statement for _, statement in program.statements]
+    if problem.program:
+        return program_tree(statements, path, problem)
+    return ast.Module(definitions.needed(statements, as_list(problem.function)), [])

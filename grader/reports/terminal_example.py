@@ -9,8 +9,10 @@ from grader.records.failure import Counterexample
 from grader.reports import text as words
 from grader.reports.screen import grid, indented, labelled, mark, prose, shown_tables
 from grader.reports.text import one_line, printable
+from grader.reports.transcript import Role, transcript_lines
 
 PRINTED_LINES = 4
+_STYLES: dict[Role, str] = {"plain": "", "aside": "dim", "typed": "cyan", "expected": "bold green", "got": "bold red"}
 
 
 def shown_example(example: Counterexample) -> Iterator[RenderableType]:
@@ -32,6 +34,11 @@ def shown_example(example: Counterexample) -> Iterator[RenderableType]:
             )
             table.add_row(mark(row.right), Text(one_line(row.name)), expected, got)
         yield indented(table)
+    if example.transcript:
+        yield ""
+        for line in transcript_lines(example.transcript, one_line):
+            yield Text.assemble("  ", *((text, _STYLES[role]) for text, role in line), no_wrap=True)
+        yield from [""] if example.traceback or example.printed else []
     if answers := [table for table in example.tables if table.role != "input"]:
         yield from ["", *shown_tables(answers)][:-1]
     for place in example.traceback:
@@ -40,4 +47,4 @@ def shown_example(example: Counterexample) -> Iterator[RenderableType]:
         lines = example.printed.rstrip("\n").split("\n")
         kept = [line if len(line) <= 150 else line[:150] + " [...]" for line in lines[:PRINTED_LINES]]
         cut = ["[... more lines cut]"] if len(lines) > PRINTED_LINES else []
-        yield indented(labelled("Printed", "dim", ["\n".join(kept + cut)]))
+        yield indented(labelled("Stderr" if example.transcript else "Printed", "dim", ["\n".join(kept + cut)]))

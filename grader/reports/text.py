@@ -9,6 +9,7 @@ from typing import TextIO
 from grader.records.failure import Counterexample, ShownTable
 from grader.records.result import CaseResult, Result
 from grader.reports.change import change_sentence, changed_sources
+from grader.reports.transcript import transcript_lines
 
 VERDICTS = {
     "passed": "PASSED",
@@ -123,6 +124,9 @@ def explanation(result: Result, *, hidden: bool = True) -> str:
         for row in example.rows:
             expected, got = ("".join(text for text, _ in pieces) for pieces in (row.expected, row.got))
             lines += [] if row.right else [f"    {row.name}: expected {expected}, got {got}"]
+        if example.transcript:
+            shown = transcript_lines(example.transcript, one_line)
+            lines += [f"  {''.join(text for text, _ in line)}".rstrip() for line in shown]
         lines += [f"    {line}" for table in example.tables for line in _table_text(table)]
         lines += [f"    {place}: {place.source}" for place in example.traceback]
     elif hidden:

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from grader.records.edits import Edit, EditKind
 from grader.records.helper import Helper
 from grader.records.places import Misplaced, ShortText, Skipped, Spot
+from grader.records.session import Session
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
 from grader.search import cost
@@ -172,6 +173,7 @@ class Returned(Message, frozen=True):
     overhead: Annotated[float, Meta(ge=0)] = 0
     # How long the call took, by the clock.
     seconds: Annotated[float, Meta(ge=0)] = 0
+    session: Session | None = None
 
 
 class Raised(Message, frozen=True):
@@ -187,10 +189,12 @@ class Raised(Message, frozen=True):
     overhead: Annotated[float, Meta(ge=0)] = 0
     # Whether it is the sort of error that a statement which was left out might have prevented.
     may_lack_set_up: bool = False
+    session: Session | None = None
 
 
 class Oversized(Message, frozen=True):
     reason: ShortText
+    session: Session | None = None
 
 
 WorkerMessage = (

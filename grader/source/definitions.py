@@ -24,6 +24,15 @@ def is_main_guard(statement: ast.stmt) -> bool:
     return False
 
 
+def unguarded(statements: list[tuple[str, ast.stmt]]) -> list[tuple[str, ast.stmt]]:
+    """A program is always the main one, so what a `__main__` guard holds stands in its place."""
+    return [
+        (file, each)
+        for file, statement in statements
+        for each in (statement.body if isinstance(statement, ast.If) and is_main_guard(statement) else [statement])
+    ]
+
+
 def bound_names(statement: ast.stmt) -> set[str]:
     """The module's names that a statement defines or deletes."""
     # The body of a definition is most of the reading, and binds nothing yet.

@@ -29,6 +29,12 @@ def is_starter(statements: list[ast.stmt], instructions: Instructions) -> bool:
     return has_starter_functions(statements, instructions)
 
 
+def is_all_starter(statements: list[ast.stmt], instructions: Instructions) -> bool:
+    """Whether a program is the starter from first to last."""
+    starter = [each for _, each in definitions.unguarded([("", each) for each in _starter(instructions)])]
+    return len(statements) == len(starter) and _words(statements) == _words(starter)
+
+
 def has_starter_functions(statements: list[ast.stmt], instructions: Instructions) -> bool:
     """Whether the problem's functions, and all that they use, are as in the starter."""
     mine, given = (

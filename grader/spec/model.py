@@ -1,6 +1,6 @@
 """What a spec may say. These definitions validate specs and make the JSON Schema."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field, json
 
@@ -68,6 +68,7 @@ class Problem(Section, frozen=True, kw_only=True):
     class_: Name | None = field(default=None, name="class")
     methods: dict[Name, dict[Name, Input]] = {}
     program: str | None = None
+    numbers: Literal["by_value", "as_written"] = "by_value"
     written: str = ""
     points: Weight | None = None
     requires: list[str] = []

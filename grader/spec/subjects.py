@@ -7,17 +7,18 @@ from msgspec.structs import fields, replace
 from grader.inputs.node import Node, SpecError
 from grader.records.suite import Subject
 from grader.spec.model import Generated, NamedCase, Problem
+from grader.spec.programs import as_program
 
 SUBJECTS: tuple[Subject, ...] = ("function", "variable", "class", "program", "written")
 _COMMON = {"id", "title", "statement", "points", "reference"}
-_CODE = {field.encode_name for field in fields(Problem)} - {*SUBJECTS, "methods", "parts"}
+_CODE = {field.encode_name for field in fields(Problem)} - {*SUBJECTS, "methods", "numbers", "parts"}
 _OF_CALLS = {"dimensions", "inputs", "raises", "generated", "search", "precondition", "driver", "mistakes", "seeded"}
 # The keys that go with each subject.
 KEYS: dict[str, set[str]] = {
     "function": _CODE | {"function"},
     "variable": (_CODE - _OF_CALLS) | {"variable"},
     "class": (_CODE - {"driver"}) | {"class", "methods"},
-    "program": (_CODE - {"driver"}) | {"program"},
+    "program": (_CODE - {"driver", "outputs", "order"}) | {"program", "numbers"},
     "written": _COMMON | {"written"},
 }
 _REQUIRED = {
@@ -73,5 +74,6 @@ def _written(problem: Problem, root: Node) -> Problem:
 _COMPLETERS: dict[Subject, Callable[[Problem, Node], Problem]] = {
     "function": _function,
     "variable": _variable,
+    "program": as_program,
     "written": _written,
 }

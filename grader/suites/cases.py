@@ -11,6 +11,7 @@ from grader.spec.reader import stated_answer
 from grader.suites.answers import Dropped, make_test, valid_sizes
 from grader.values import Raises, compare, pack_arguments, unpack
 from grader.values.literals import abridged
+from grader.values.printed import Printed
 from grader.values.tables import with_labels_as_columns, with_tables, without_labels
 
 
@@ -49,7 +50,10 @@ def _check_stated_answer(reference: Reference, index: int, test: Test, answer: A
     is_by_name = problem.has_several_outputs and isinstance(node.value, dict) and isinstance(answer, list)
     if is_by_name and node.value.keys() != set(problem.outputs):
         raise _error(reference, index, f"should state each of {', '.join(problem.outputs)}", "answer")
-    if is_by_name:
+    stated: Any
+    if isinstance(answer, Printed):
+        stated = _stated_output(reference, index, node)
+    elif is_by_name:
         stated = [stated_answer(node.value[name], like) for name, like in zip(problem.outputs, answer)]
     else:
         stated = stated_answer(_unwrapped(node, problem, answer), answer)
@@ -58,6 +62,15 @@ def _check_stated_answer(reference: Reference, index: int, test: Test, answer: A
         raise _error(
             reference, index, f"states the answer {abridged(stated)}, but the reference gives {shown}", "answer"
         )
+
+
+def _stated_output(reference: Reference, index: int, node: Node) -> Printed:
+    """What a program prints is stated as text, or as a list of its lines."""
+    lines = [each.text for each in (node.value if isinstance(node.value, list) else [node])]
+    if None in lines:
+        message = "should state what is printed as text, or as a list of lines; quote a line that holds a colon"
+        raise _error(reference, index, message, "answer")
+    return Printed.of("\n".join(map(str, lines)))
 
 
 def _is_as_stated(reference: Reference, test: Test, stated: Any) -> bool:

@@ -10,6 +10,7 @@ from grader.inputs.signature import Signature
 from grader.inputs.sizes import Range
 from grader.values import Raises, pack_answer
 from grader.values.data import TableArgument
+from grader.values.printed import Printed
 from grader.values.tables import tables_in
 
 # An input is trivial if none of its sizes is above this, where some size may be at least twice that.
@@ -37,6 +38,7 @@ def can_be_large(signature: Signature) -> bool:
 
 def answer_class(answer: Any) -> Hashable:
     """The same for answers that a stub could give alike."""
-    if tables_in(answer):  # all of a problem's tables begin alike, with their columns
+    # All of a problem's tables begin alike, with their columns, and all that a program prints may too.
+    if tables_in(answer) or isinstance(answer, Printed):
         return hashlib.sha256(pack_answer(answer)).digest()
     return answer.kinds[0] if isinstance(answer, Raises) else pack_answer(answer)[:60]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.values import Table
 from grader.values.compare import accepts
+from grader.values.printed import Pieces, Printed
 
 # Beyond half a unit in the last decimal: a thousandth of a unit and 256 ulps, for the order of additions.
 SLACK_UNITS = 0.501
@@ -29,6 +30,8 @@ def bounds(runs: Sequence[Any], decimals: int, relative: float = 0) -> tuple[Any
         return _float_bounds(runs, decimals, relative)
     if len(kinds) > 1:
         raise Unstable
+    if isinstance(first, Printed):
+        return _printed_bounds(runs, decimals, relative)
     if isinstance(first, list):
         if len(set(map(len, runs))) > 1:
             raise Unstable
@@ -45,6 +48,17 @@ def bounds(runs: Sequence[Any], decimals: int, relative: float = 0) -> tuple[Any
     if any(run != first for run in runs):
         raise Unstable
     return first, first
+
+
+def _printed_bounds(runs: Sequence[Printed], decimals: int, relative: float) -> tuple[Any, Any]:
+    """The pieces of each line. A program that prints 3 may have meant 3.0, so a whole number has a range too."""
+
+    def moved(lines: list[Pieces], slack: float) -> list[Pieces]:
+        return [[piece + slack if type(piece) is int else piece for piece in line] for line in lines]
+
+    low, high = bounds([run.pieces() for run in runs], decimals, relative)
+    slack = SLACK_UNITS * 10.0**-decimals
+    return moved(low, -slack), moved(high, slack)
 
 
 def _float_bounds(runs: Sequence[float], decimals: int, relative: float) -> tuple[float, float]:

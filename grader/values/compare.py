@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.values import Opaque, Raises, Table, is_number, leaves
+from grader.values.printed import Printed, is_printed_within
 from grader.values.tables import without_tables
 
 # The indices and keys that lead to a part of an answer.
@@ -27,7 +28,9 @@ class Difference(Struct, frozen=True):
 def differences(got: Any, low: Any, high: Any, place: Place = ()) -> Iterator[Difference]:
     """Each place at which an answer is outside a band."""
     kind = type(low)
-    if kind is list:
+    if kind is list and isinstance(got, Printed):
+        yield from [] if is_printed_within(got, low, high) else [Difference(place)]
+    elif kind is list:
         if type(got) is not list or len(got) != len(low):
             yield Difference(place, structural=True)
         elif not _all_between(got, low, high):

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.errors import GradeError
+from grader.values.printed import Printed
 
 
 class Opaque(Struct, frozen=True):
@@ -182,6 +183,8 @@ def leaves(value: Any) -> list[Any]:
         value = value.items if isinstance(value, ArrayData) else value.rows if isinstance(value, Table) else value
     if isinstance(value, dict):
         value = list(value.values())
+    elif isinstance(value, Printed):
+        value = value.pieces()
     if not isinstance(value, (list, tuple, set, frozenset)):
         return [value]
     if set(map(type, value)) <= {int, float}:

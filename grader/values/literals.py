@@ -126,8 +126,10 @@ def as_json(value: Any, *, decimals: int | None = None) -> Any:
             return value if decimals is None else round(value, decimals) + 0.0
         case float():
             return str(value)
-        case None | str():
-            return value
+        case None:
+            return None
+        case str():
+            return str(value)
         case int() if value.bit_length() < 10_000:
             return value
         case ArrayData():

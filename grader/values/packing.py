@@ -26,6 +26,7 @@ from grader.values.data import (
     clean,
 )
 from grader.values.libraries import simplifier
+from grader.values.printed import Printed, Verbatim
 
 MAX_DEPTH = 50
 MAX_INT_BITS = 400_000
@@ -92,6 +93,9 @@ class _Packer(Packing):
     def text(self, value: str | bytes, depth: int) -> Any:
         self.spend(len(value) // 2)
         return clean(value) if isinstance(value, str) else value
+
+    def printed(self, value: Printed, depth: int) -> Any:
+        return Ext(_CODES[type(value)], self.text(value, depth).encode())
 
     def sequence(self, items: list[Any] | tuple[Any, ...], depth: int) -> Any:
         self.spend(len(items))
@@ -169,11 +173,13 @@ def _as_key(packed: Any) -> Any:
     return tuple(map(_as_key, packed)) if type(packed) is list else packed
 
 
-_CODES = {kind: code for code, kind in wire.RECORDS.items()}
+_CODES = {kind: code for code, kind in (wire.RECORDS | wire.TEXTS).items()}
 _METHODS: dict[type, Any] = {
     int: _Packer.integer,
     str: _Packer.text,
     bytes: _Packer.text,
+    Printed: _Packer.printed,
+    Verbatim: _Packer.printed,
     list: _Packer.sequence,
     tuple: _Packer.sequence,
     dict: _Packer.mapping,

@@ -21,10 +21,12 @@ from grader.values.data import (
     TextForm,
     hashable,
 )
+from grader.values.printed import Printed, Verbatim
 
 # These numbers are in stored kits: add new ones at the end.
 BIG_INT, SET, TUPLE, ARRAY, OPAQUE, RAISES, FROZENSET, EITHER, NOT_PASSED = range(9)
 TABLE, TEXT_FORM, TABLE_ARGUMENT, SERIES_ARGUMENT, TENSOR_ARGUMENT = range(9, 14)
+TEXTS: dict[int, type[Printed]] = {14: Printed, 15: Verbatim}
 # Each of these is packed as the list of its fields.
 RECORDS: dict[int, Any] = {
     TABLE: Table,
@@ -59,6 +61,8 @@ def unpacker(
             return make_either(*decode(data))
         if code in RECORDS:
             return _record(RECORDS[code], decode(data))
+        if code in TEXTS:
+            return TEXTS[code](data, "utf-8")
         return LEFT_OUT if code == NOT_PASSED else Opaque(str(data, "utf-8"))
 
     decode = Decoder(ext_hook=extension).decode

@@ -8,6 +8,8 @@ from grader.sandbox.messages import Job, Rejected
 from grader.source.parsing import Program
 from grader.source.sameness import is_starter
 
+STILL_THE_STARTER = "this is still the starter; write your solution in it"
+
 
 def rejection(job: Job, program: Program, given: list[tuple[str, ast.stmt]]) -> Rejected | None:
     """Why the program is not to be run, if there is a reason."""
@@ -16,7 +18,7 @@ def rejection(job: Job, program: Program, given: list[tuple[str, ast.stmt]]) -> 
         if not statements and not program.prose and "def " not in "".join(program.sources.values()):
             return Rejected("the file has no code in it")
         if statements and is_starter(statements, job.instructions):
-            return Rejected("this is still the starter; write your solution in it")
+            return Rejected(STILL_THE_STARTER)
     if job.instructions.forbid:
         from grader.source.forbidden import forbidden_use
 

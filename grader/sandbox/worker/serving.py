@@ -16,6 +16,7 @@ from typing import IO, Any
 
 import numpy
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from grader.calling import way_of_calling
 from grader.calling.base import as_answer
@@ -108,7 +109,7 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
         request = _decode_request(data)
         if isinstance(request, messages.Calls):
             for arguments in request.inputs:
-                send(calls.make(arguments))
+                send(replace(calls.make(arguments), session=way.session))
         elif isinstance(request, messages.Mend):
             from grader.sandbox.worker.mending import mend
 
@@ -133,6 +134,10 @@ def _read(job: messages.Job) -> Script | messages.Rejected:
         import_written(program, job.instructions.functions)
     name = job.instructions.given
     given = [(f"<{name}>", each) for each in ast.parse(job.instructions.files[name]).body] if name else []
+    if job.instructions.program:
+        from grader.sandbox.worker.programs import program_script
+
+        return program_script(job, program, given)
     if job.helpers:
         from grader.sandbox.worker.borrowing import borrow
 
@@ -162,7 +167,7 @@ class _Calls:
         self.max_values = loader.job.instructions.max_values
         self.replied_at = process_time()
 
-    def make(self, packed: bytes) -> messages.WorkerMessage:
+    def make(self, packed: bytes) -> messages.Returned | messages.Raised | messages.Oversized:
         loader, arguments = self.loader, unpack_arguments(packed)
         if len(packed) > messages.LARGE:
             self.send(messages.Unpacked())

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
+from grader.records.program_names import is_program_function
 from grader.source.rewriting import called_name
 
 T = TypeVar("T", bound=ast.AST)
@@ -18,6 +19,7 @@ class Scope:
 
     def __init__(self, function: ast.FunctionDef | None, constants: list[Any], module_names: set[str]) -> None:
         self.function, self.constants, self.module_names = function, constants, module_names
+        self.prints_its_answer = function is not None and is_program_function(function.name)
         nodes = list(ast.walk(function)) if function else []
         self.parameters = [each.arg for each in function.args.args] if function else []
         stored = (node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
@@ -119,7 +121,7 @@ def _inside(step: int, parent: ast.AST, statement: ast.stmt, scope: Scope) -> It
             holder = node if isinstance(node, ast.stmt) else statement
             if _can_be_replaced(node, parent, field):
                 yield Site(step, parent, field, index, holder, scope)
-            if not isinstance(node, ast.Raise | ast.Assert) and not _is_print(node):
+            if not isinstance(node, ast.Raise | ast.Assert) and (scope.prints_its_answer or not _is_print(node)):
                 yield from _inside(step, node, holder, scope)
 
 

@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from grader.records.places import Spot
 from grader.records.submission import Submission
@@ -10,6 +11,7 @@ from grader.records.suite import Instructions
 from grader.source.forbidden.meanings import Meaning, Meanings, NotOwn, OwnName, attribute_access
 from grader.source.forbidden.methods import Methods
 from grader.source.forbidden.scopes import Definition, Module, children
+from grader.source.needs.certainty import is_inert
 from grader.source.parsing import Program
 
 
@@ -32,6 +34,9 @@ class Uses:
             places = [binding.node for binding in main.bound(name)] or list(main.stars)
             for dotted in self._follow(self.meanings.exported(main, name)):
                 yield dotted, _spot(main, places[-1])
+        if self.instructions.program:  # all of its top level runs
+            for statement in filterfalse(is_inert, main.sources):
+                self._reach(main, statement)
         while self._waiting:
             module, node = self._waiting.popleft()
             yield from ((dotted, _spot(module, node)) for dotted in self._visit(module, node))

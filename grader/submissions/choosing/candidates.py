@@ -6,11 +6,10 @@ from threading import Lock
 from grader.errors import nearest
 from grader.records.suite import Suite
 from grader.submissions.choosing import gathering
+from grader.submissions.choosing.names import is_named_for
 from grader.submissions.choosing.reading import Holding, Reading
-from grader.submissions.choosing.work import Work, is_named_for
+from grader.submissions.choosing.work import Work
 
-# Each file that has the function's name in it is parsed and compared.
-MAX_SEARCHED_FILES = 200
 # Some releases of Python 3.11 raise SystemError if two threads parse at once.
 _PARSING = Lock()
 
@@ -19,7 +18,7 @@ def candidates(work: Work, suite: Suite, others: list[Suite]) -> list[str]:
     """One file, none, or several that nothing chooses between. `others` are the run's other problems."""
     word = re.compile(rf"\b{suite.instructions.functions[0]}\b")
     names = [name for name, code in work.code.items() if word.search(code.text) or word.search(code.prose)]
-    if len(names) > MAX_SEARCHED_FILES:
+    if len(names) > gathering.MAX_SEARCHED_FILES:
         return names
     with _PARSING:
         return _Search(work, suite, others, names).best()
@@ -40,7 +39,7 @@ class _Search:
 
     def best(self) -> list[str]:
         if solutions := self._holding(Holding.SOLUTION):
-            return self._completed(self._distinct(solutions))
+            return self._completed(self._distinct(self._outside_programs(solutions) or solutions))
         if self.work.unopened:  # the solution may be there, so nothing less is graded
             return []
         if len(self.work.code) == 1 and not self.others:
@@ -49,15 +48,16 @@ class _Search:
 
     def _without_a_solution(self) -> list[str]:
         """The file that best shows the student what is amiss."""
-        code = self.work.code
+        code = {name: self.work.code[name] for name in self._outside_programs(list(self.work.code))}
         free = [name for name in code if not any(other in code[name].text for other in self.theirs)]
         unreadable = [name for name in free if code[name].fault and not self._is_claimed(name)]
         misspelt = [name for name in code if self._misspells(code[name].text)]
         named = [name for name in free if is_named_for(self.suite, name)]
-        starters, borrowers = self._holding(Holding.STARTER), self._holding(Holding.BORROWED)
+        starters, borrowers, traces = (
+            self._outside_programs(self._holding(each)) for each in (Holding.STARTER, Holding.BORROWED, Holding.TRACE)
+        )
         # Beside a starter, a file that imports the function has it from there.
         last = self._distinct(borrowers) if borrowers and not starters else []
-        traces = self._holding(Holding.TRACE)
         if starters and unreadable:
             return unreadable[:1]
         return starters[:1] or last or traces[:1] or self._distinct(misspelt or named) or unreadable[:1]
@@ -69,6 +69,11 @@ class _Search:
         # Only the files' names can tell two problems with one function's name apart.
         named = [name for name in names if is_named_for(self.suite, name)]
         return named or [name for name in names if not self._is_claimed(name)]
+
+    def _outside_programs(self, names: list[str]) -> list[str]:
+        """Another problem's program may have a function or variable of this name for its own use."""
+        programs = [other for other in self.others if other.instructions.program]
+        return [name for name in names if not any(is_named_for(program, name) for program in programs)]
 
     def _is_claimed(self, name: str) -> bool:
         return any(is_named_for(other, name) for other in self.others)
@@ -89,15 +94,8 @@ class _Search:
                 self.readings[name].essence(self.functions) if name in self.readings else self.work.code[name].text
             )
             by_essence.setdefault(essence, []).append(name)
-        return sorted(name for copies in by_essence.values() for name in self._with_other_neighbours(copies))
-
-    def _with_other_neighbours(self, copies: list[str]) -> list[str]:
-        """The same code is another solution if it has other helpers or data beside it."""
-        if len(copies) == 1:
-            return copies
-        near = {name: gathering.neighbours(self.work, name) for name in copies}
-        first, *rest = sorted(copies, key=lambda n: (-len(near[n]), self.work.code[n].cells is None, len(n), n))
-        return [first, *(n for n in rest if any(near[first].get(key, mine) != mine for key, mine in near[n].items()))]
+        kept = (gathering.with_other_neighbours(self.work, copies) for copies in by_essence.values())
+        return sorted(name for names in kept for name in names)
 
     def _completed(self, names: list[str]) -> list[str]:
         """Of several functions, the first may be in a helper, from which the main file imports it."""

@@ -9,8 +9,9 @@ from grader.records.result import Status
 from grader.records.submission import Submission
 from grader.records.suite import Suite
 from grader.submissions.choosing import doubts, gathering
+from grader.submissions.choosing.names import is_named_for, sought
 from grader.submissions.choosing.nothing import NoChoice, first_unopened, why_nothing
-from grader.submissions.choosing.work import Work, is_named_for
+from grader.submissions.choosing.work import Work
 from grader.submissions.entry import Entry
 from grader.submissions.listing import is_code
 
@@ -42,34 +43,40 @@ class Chooser:
             work = self._work or Work(self.entry)
             self._choices_left -= 1
             self._work = work if self._choices_left > 0 else None  # a class's files must not all stay in memory
-            names = self._candidates(work, suite)
+            names, doubt = self._candidates(work, suite)
             if len(names) > 1:
-                reason = f"`{suite.instructions.functions[0]}` could be in any of {', '.join(names[:10])}; keep one"
+                reason = f"{sought(suite)} could be in any of {', '.join(names[:10])}; keep one"
                 return NoChoice(self.entry.path, "not_graded", reason)
             if not names:
-                return why_nothing(self.entry.path, work, suite, self._other_functions(suite))
+                return why_nothing(self.entry.path, work, suite, self._others(suite))
             if fault := work.code[names[0]].fault:
                 hidden = doubts.work_in_documents(work, suite, "")
                 status: Status = "not_graded" if work.unopened or hidden else "failed"
                 return NoChoice(self.entry.where(names[0]), status, "; ".join([fault, *hidden]))
-            return self._gathered(work, names[0], suite)
+            return self._gathered(work, names[0], suite, doubt)
 
-    def _candidates(self, work: Work, suite: Suite) -> list[str]:
-        others = [other for other in self.suites if other is not suite]
+    def _candidates(self, work: Work, suite: Suite) -> tuple[list[str], str]:
+        """The files that may be meant, and any reason to doubt that a lone one is."""
+        others = self._others(suite)
+        if suite.instructions.program:
+            from grader.submissions.choosing.programs import ProgramFiles
+
+            files = ProgramFiles(work, suite, others)
+            return files.best(), files.doubt
         # The usual student has one file, which needs no parsing.
         if len(work.code) == 1 and not work.unopened:
             function, (code,) = suite.instructions.functions[0], work.code.values()
             is_shared = any(function == other.instructions.functions[0] for other in others)
             if not others or (not is_shared and re.search(rf"^(def|class)\s+{function}\b", code.text, re.MULTILINE)):
-                return list(work.code)
+                return list(work.code), ""
         from grader.submissions.choosing.candidates import candidates
 
-        return candidates(work, suite, others)
+        return candidates(work, suite, others), ""
 
-    def _other_functions(self, suite: Suite) -> list[str]:
-        return [other.instructions.functions[0] for other in self.suites if other is not suite]
+    def _others(self, suite: Suite) -> list[Suite]:
+        return [other for other in self.suites if other is not suite]
 
-    def _gathered(self, work: Work, main: str, suite: Suite) -> Chosen | NoChoice:
+    def _gathered(self, work: Work, main: str, suite: Suite, doubt: str) -> Chosen | NoChoice:
         code, notes = work.code[main], list[str]()
         files, left_out = {main: code.data}, list[str]()
         modules = gathering.modules_for(work, main) if work.is_folder else {}
@@ -82,6 +89,7 @@ class Chooser:
                 return NoChoice(self.entry.path, "not_graded", f"{main} needs {name}, which {reason}")
         reasons = [first_unopened(work)] if work.unopened else self._faults(work, suite)[:1]
         reasons += doubts.work_in_documents(work, suite, text) + doubts.rival_versions(work, text)
+        reasons += [doubt] if doubt else []
         if missing := [name for name in left_out if name not in work.unopened]:
             limits = f"{gathering.MAX_DATA_BYTES // 10**6} MB or {gathering.MAX_DATA_FILES} files"
             note = f"{', '.join(missing[:5])} was left out, as unreadable files and data past {limits} are"
@@ -92,7 +100,7 @@ class Chooser:
         return Chosen(self.entry.where(main), submission, reasons + notes, "; ".join(reasons), caveat)
 
     def _caveat(self, work: Work, main: str, suite: Suite) -> str:
-        others = doubts.possible_classmates(work, main, suite.instructions.functions[0], self._other_functions(suite))
+        others = doubts.possible_classmates(work, main, suite, self._others(suite))
         if not others:
             return ""
         return (
@@ -105,5 +113,5 @@ class Chooser:
         return [
             code.fault
             for name, code in work.code.items()
-            if code.fault and not any(is_named_for(other, name) for other in self.suites if other is not suite)
+            if code.fault and not any(is_named_for(other, name) for other in self._others(suite))
         ]

@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from grader.records.suite import Suite
 from grader.source.notebooks.running import files_run_by
-from grader.submissions.choosing.work import Work, is_named_for
+from grader.submissions.choosing.names import answers, is_named_for, sought
+from grader.submissions.choosing.work import Work
 from grader.submissions.listing import is_code
 from grader.submissions.spelling import unmarked
 
@@ -21,6 +22,7 @@ _DOCUMENT = re.compile(
 _COURSE_FILE = re.compile(r"(^|/)(readme|requirements|licen[cs]e|makefile|dockerfile)[^/]*\Z", re.IGNORECASE)
 # What Canvas and Moodle make of a text box or a URL.
 _TYPED_IN = re.compile(r"(text|link)\.html\Z")
+PRINTS = re.compile(r"\bprint\s*\(|\bstdout\b")
 _ADDRESS = re.compile(r"https?://(?!www\.w3\.org)")
 
 
@@ -37,7 +39,10 @@ def work_in_documents(work: Work, suite: Suite, text: str) -> list[str]:
     known = [_definition(function, each) for each in (text, suite.instructions.starter)]
     for name, source in _documents(work, suite, text):
         words = _visible(source) if name.lower().endswith((".html", ".htm")) else source
-        if re.search(rf"\b{function}\b", words):
+        if suite.instructions.program:
+            if not text and PRINTS.search(words) and (not work.code or is_named_for(suite, name)):
+                found.append(f"{name} may hold {sought(suite)}, and is not a .py or .ipynb file")
+        elif re.search(rf"\b{function}\b", words):
             # Beside code, a report may well name the function, or quote it as it is.
             is_quoted = any(each and each in "".join(words.split()) for each in known)
             if not work.code or (re.search(rf"\b(def|class)\s+{function}\s*[(:]", words) and not is_quoted):
@@ -103,7 +108,7 @@ def _are_copies(work: Work, bare: str, names: list[str]) -> bool:
         return False
 
 
-def possible_classmates(work: Work, main: str, function: str, theirs: list[str]) -> list[str]:
+def possible_classmates(work: Work, main: str, suite: Suite, others: list[Suite]) -> list[str]:
     """Files beside the main one that have no tie to it by name or import, and are not for the other problems."""
     stem, text = _stem(main), work.code[main].text
     return [
@@ -113,7 +118,7 @@ def possible_classmates(work: Work, main: str, function: str, theirs: list[str])
         and _stem(name) != stem
         and not imports(text, _stem(name))
         and not imports(code.text, stem)
-        and (function in code.text or not any(other in code.text for other in theirs))
+        and (answers(suite, name, code.text) or not any(answers(other, name, code.text) for other in others))
     ]
 
 

@@ -13,6 +13,8 @@ from grader.submissions.listing import Listing, is_code
 
 MAX_DATA_BYTES = 64_000_000
 MAX_DATA_FILES = 2000
+# So many of one student's files may be parsed and compared.
+MAX_SEARCHED_FILES = 200
 
 
 def importable_as(name: str) -> str:
@@ -103,3 +105,12 @@ def neighbours(work: Work, main: str) -> dict[str, object]:
             except OSError:
                 found[name] = None
     return {name.removeprefix(folder): content for name, content in found.items() if name.startswith(folder)}
+
+
+def with_other_neighbours(work: Work, copies: list[str]) -> list[str]:
+    """One of some copies, and any that has other helpers or data beside it, which make it another solution."""
+    if len(copies) == 1:
+        return copies
+    near = {name: neighbours(work, name) for name in copies}
+    first, *rest = sorted(copies, key=lambda n: (-len(near[n]), work.code[n].cells is None, len(n), n))
+    return [first, *(n for n in rest if any(near[first].get(key, mine) != mine for key, mine in near[n].items()))]

@@ -7,7 +7,6 @@ from contextlib import suppress
 from msgspec import Struct
 
 from grader.errors import GradeError
-from grader.records.suite import Suite
 from grader.source.code_files import MAX_NOTEBOOK_BYTES, Unreadable, is_lfs_pointer, looks_like_code, read_notebook
 from grader.submissions.entry import Entry
 from grader.submissions.listing import File, Listing, archive_stem, is_archive, is_code, list_archive
@@ -44,11 +43,6 @@ class Code(Struct, frozen=True):
     def prose(self) -> str:
         """The text cells that could hold code."""
         return "\n".join(self.text_cells.values())
-
-
-def is_named_for(suite: Suite, name: str) -> bool:
-    """Whether the problem's id is a word in a file's name."""
-    return bool(re.search(rf"(?<![a-z\d]){re.escape(suite.id)}(?![a-z\d])", name, re.IGNORECASE))
 
 
 def _may_hold_code(listing: Listing) -> bool:

@@ -1,0 +1,42 @@
+"""Makes a submission that is a program into the function that a worker calls."""
+
+import ast
+
+from msgspec.structs import replace
+
+from grader.sandbox.messages import Job, Rejected
+from grader.sandbox.worker import rules
+from grader.sandbox.worker.script import Script
+from grader.source.definitions import unguarded
+from grader.source.program import Program, Unparsable
+from grader.source.programs import Statements, as_function, as_top_level
+from grader.source.sameness import is_all_starter
+from grader.values import clean
+
+
+class _ProgramScript(Script):
+    def uses(self) -> list[str]:
+        """A program is a file of its own, so its functions are not those of an assignment's other parts."""
+        return []
+
+
+def program_script(job: Job, program: Program, given: Statements) -> Script | Rejected:
+    """The rules are held against the code as it is written."""
+    defined = {each.name for _, each in program.statements if isinstance(each, ast.FunctionDef)}
+    if job.instructions.functions[0] in defined:  # a mutant or a known mistake, from `grade check`
+        return rules.rejection(job, program, given) or Script(job, program, given)
+    program.statements = unguarded(program.statements)
+    if program.statements and is_all_starter([each for _, each in program.statements], job.instructions):
+        return Rejected(rules.STILL_THE_STARTER)
+    if rejected := rules.rejection(job, program, given):
+        return rejected
+    try:
+        program.statements = as_function(program.statements)
+    except Unparsable as error:
+        return Rejected(clean(error.reason[:300]), error.spot)
+    if not job.edited:
+        return _ProgramScript(job, program, given)
+    from grader.sandbox.worker.mending import edited_script
+
+    script = edited_script(job, job.edited, program, given)
+    return rules.rejection(job, replace(program, statements=as_top_level(program.statements)), given) or script
