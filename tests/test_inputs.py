@@ -77,6 +77,13 @@ DECLARATIONS = {
     "record": [("{type: record, fields: {a: {type: float}, b: {type: bool}}}", "{a: 1, b: no}", {"a": 1.0})],
     "dict": [("{type: dict, keys: {type: str}, values: {type: float}}", "{1: 2}", {1: 2.0})],
     "any_of": [("{type: any_of, options: [{type: float}, {type: array, shape: [N]}, null]}", "[1.5]", "a")],
+    "calls": [
+        (
+            "{type: calls, methods: {put: {k: {type: str}, v: {type: float, max: len(k), optional: true}}, size: {}}}",
+            "[[put, a, 1], [put, b], size]",
+            [["get"]],
+        )
+    ],
     "custom": [("{type: custom, strategy: pairs}", "[1, 2.5]", None)],
 }
 HOOKS = {"pairs": lambda: st.tuples(st.integers(0, 99), st.integers(1, 99).map(lambda n: n / 7))}

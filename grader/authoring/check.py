@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from rich.text import Text
 
+from grader.authoring.class_remarks import unseen_calls
 from grader.authoring.reference_code import ReferenceCode
 from grader.authoring.rows import remarks_on_rows
 from grader.authoring.variety import variety_of
@@ -74,6 +75,7 @@ class ProblemCheck:
         if not self.problem.variable:
             yield self._inputs()
         yield from (Finding("tie", remark) for remark in remarks_on_rows(self.exercise))
+        yield from (Finding("prompt", remark) for remark in unseen_calls(self.suite))
         yield from self._variety()
         yield from self._audit()
         yield from self._data_files()

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from rich.markdown import Markdown
 
+from grader.authoring.class_remarks import class_rules
 from grader.calling import way_of_calling
 from grader.calling.base import SEED
 from grader.course.finding import find_specs
 from grader.course.loading import load_course
 from grader.errors import GradeError
+from grader.feedback.call_code import CallWriter
 from grader.feedback.counterexample import PASTEABLE, argument_texts, imports
 from grader.records.suite import Instructions, Suite
 from grader.reports import screen
@@ -39,7 +41,7 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
         parts.append(f"A number is also right if it is within {suite.relative:g} of the answer, as a share of it.")
     if suite.instructions.seeded:
         parts.append(f"Before each call, the global generators of `random`, NumPy and PyTorch are seeded with {SEED}.")
-    parts += _table_rules(suite)
+    parts += [class_rules(suite), *_table_rules(suite)]
     parts += _provided(suite.instructions)
     way = way_of_calling(suite.instructions)
     if way.set_up():
@@ -47,6 +49,9 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
     examples = []
     for case in suite.public:
         most = None if case.test.bulk <= PASTEABLE else 12
+        if suite.instructions.interface:
+            examples.append(f"# {case.name}\n{CallWriter(suite, most).transcript(case.test)}")
+            continue
         call = way.example_call(argument_texts(case.test, most)).replace("\n", "\n>>> ")
         expected = unpack(case.test.expected)
         expected = tuple(expected) if suite.has_several_outputs and isinstance(expected, list) else expected

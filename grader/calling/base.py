@@ -1,15 +1,16 @@
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
 
 from grader.records.session import Session
 from grader.records.suite import Instructions
-from grader.values import LEFT_OUT, Raises
+from grader.values import LEFT_OUT, Raises, TooBig, pack_answer
 from grader.values.delivery import delivered
 
 # As in `inspect`, which is slow to import.
 _TAKES_ANY_POSITIONS, _TAKES_ANY_KEYWORDS = 0x04, 0x08
+_KEPT = "answers before it"
 SEED = 0
 SEEDING = f"import random, numpy; random.seed({SEED}); numpy.random.seed({SEED})"
 
@@ -49,23 +50,22 @@ class WayOfCalling:
 
     def callable(self, objects: list[Any], helpers: dict[str, Any]) -> Callable[..., Any]:
         """What to call with an input's list of arguments, some of which may be LEFT_OUT."""
-        entry, instructions = self.entry(objects, helpers), self.instructions
-        by_position = taken_by_position(entry, len(instructions.parameters))
+        caller, instructions = self.caller(self.entry(objects, helpers)), self.instructions
 
         def call(*arguments: Any) -> Any:
             if instructions.libraries:
                 arguments = delivered(arguments)
             if instructions.seeded:
                 seed_generators()
-            # By identity, since an array cannot be compared.
-            gap = next((index for index, value in enumerate(arguments) if value is LEFT_OUT), by_position)
-            if (gap := min(gap, by_position)) == len(arguments):
-                return entry(*arguments)
-            names = _parameter_names(entry, instructions.parameters)
-            named = {name: value for name, value in zip(names[gap:], arguments[gap:]) if value is not LEFT_OUT}
-            return entry(*arguments[:gap], **named)
+            return caller(arguments)
 
         return call
+
+    def caller(self, entry: Callable[..., Any]) -> Callable[[tuple[Any, ...]], Any]:
+        """What gives the entry the arguments, once they are ready."""
+        parameters = self.instructions.parameters
+        by_position = taken_by_position(entry, len(parameters))
+        return lambda arguments: call_with(entry, arguments, parameters, by_position)
 
     def example_call(self, arguments: list[str | None]) -> str:
         """A call as Python, given the text of each argument, or None for one that is left out."""
@@ -77,6 +77,17 @@ class WayOfCalling:
     def call_text(self, arguments: list[str]) -> str:
         """A call of `entry` as Python."""
         raise NotImplementedError
+
+
+def call_with(function: Callable[..., Any], arguments: Sequence[Any], parameters: list[str], by_position: int) -> Any:
+    """The arguments after so many, or after one that is LEFT_OUT, are passed by name."""
+    # By identity, since an array cannot be compared.
+    gap = next((index for index, value in enumerate(arguments) if value is LEFT_OUT), by_position)
+    if (gap := min(gap, by_position)) == len(arguments):
+        return function(*arguments)
+    names = _parameter_names(function, parameters)
+    named = {name: value for name, value in zip(names[gap:], arguments[gap:]) if value is not LEFT_OUT}
+    return function(*arguments[:gap], **named)
 
 
 def taken_by_position(function: Callable[..., Any], count: int) -> int:
@@ -110,6 +121,19 @@ def _parameter_names(function: Callable[..., Any], declared: list[str]) -> list[
         return declared
     own = [each.name for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
     return declared if set(declared) <= set(own) else own + declared[len(own) :]
+
+
+def keep_answers(error: BaseException, answers: list[Any]) -> None:
+    """For an exception that has cut short a list of calls: what the earlier ones gave."""
+    vars(error)[_KEPT] = answers
+
+
+def kept_answers(error: BaseException, max_values: int) -> bytes:
+    """Packed; nothing if there are none."""
+    try:
+        return pack_answer(vars(error)[_KEPT], max_values=max_values)
+    except (KeyError, TooBig):
+        return b""
 
 
 def as_answer(error: BaseException) -> Raises:

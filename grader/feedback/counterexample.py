@@ -47,6 +47,16 @@ class FailingInput(Struct, frozen=True):
     after: list[Test] = []
     # For a time-out: whether the call had less than the limit, since an earlier one had used it all.
     was_hurried: bool = False
+    # For a class: whether each object's calls are right when the other's are left out.
+    needs_two_objects: bool = False
+
+
+def finder_for(suite: Suite, runner: Runner, oracle: Oracle | None) -> "FailingInputFinder":
+    if suite.instructions.interface:
+        from grader.feedback.failing_calls import FailingCallsFinder
+
+        return FailingCallsFinder(suite, runner, oracle)
+    return FailingInputFinder(suite, runner, oracle)
 
 
 class FailingInputFinder:
@@ -73,6 +83,9 @@ class FailingInputFinder:
         failures = [outcome for outcome in outcomes if not outcome.passed and outcome.reply != NOT_RUN]
         if self.oracle and failures and self._can_be_shrunk(self._simplest(failures)):
             self.oracle.start()
+
+    def described(self, found: FailingInput, explainer: Explainer) -> Counterexample:
+        return describe(found, self.suite, explainer)
 
     def _simplest(self, failures: list[Outcome]) -> Outcome:
         """Of those that show the main mistake."""

@@ -53,6 +53,13 @@ class Explainer:
 
             if failure := program_failure(outcome, self.suite, self.submission):
                 return failure
+        if self.suite.instructions.interface:
+            from grader.feedback.wrong_call import call_failure
+
+            return call_failure(self.suite, outcome, None if outcome.returned else self._failure(outcome))
+        return self._failure(outcome)
+
+    def _failure(self, outcome: Outcome) -> Failure:
         match reply := outcome.reply:
             case Stopped(StopKind.TOTAL_TIME):
                 return self._out_of_total_time(reply)

@@ -28,11 +28,17 @@ STATEFUL_PROGRAM = (
     "Your program passes this input when it is run first. "
     "Look for a random choice, or a file that one run leaves for the next."
 )
+SHARED = (
+    "One object seems to affect another. Look for a class attribute, a global or a default argument such as `[]` "
+    "that holds what each object should keep for itself, in `self`."
+)
 
 
 def hints(suite: Suite, outcomes: list[Outcome], found: FailingInput) -> list[str]:
     if not suite.hints:
         return []
+    if found.needs_two_objects or (found.stateful and suite.instructions.interface):
+        return [SHARED]
     if found.stateful:
         return [STATEFUL_PROGRAM if suite.instructions.program else STATEFUL]
     known = list(_known_mistakes(suite, outcomes))[:1]
@@ -40,7 +46,8 @@ def hints(suite: Suite, outcomes: list[Outcome], found: FailingInput) -> list[st
     evidence = outcomes if found.traits is None else [*outcomes, found.outcome]
     if remark := _unreadable(found.outcome) or _constant(evidence):
         return [*known, remark]
-    is_compared = found.outcome.returned and not suite.has_checker and not suite.instructions.program
+    is_a_value = suite.instructions.subject not in ("program", "class")
+    is_compared = found.outcome.returned and not suite.has_checker and is_a_value
     patterns, right_outputs = _by_output(suite, evidence) if is_compared else ({}, [])
     if "torch" in suite.instructions.libraries:  # then float32 is what the function was given
         patterns.pop(FLOAT32, None)

@@ -44,6 +44,14 @@ def rows(suite: Suite, test: Test, got: Any) -> list[OutputRow]:
     return found
 
 
+def marked_row(name: str, expected: Any, got: Any, band: tuple[Any, Any], decimals: int) -> OutputRow:
+    """One wrong value, whole."""
+    wrong = list(islice(compare.differences(got, *band), WHOLE))
+    is_small = len(leaves(expected)) <= WHOLE and not any(each.structural for each in wrong)
+    marked: set[Place] = {each.place for each in wrong} if is_small else {()}
+    return OutputRow(name, _pieces(expected, (), marked, decimals), _pieces(got, (), marked, None), False)
+
+
 def _key_rows(suite: Suite, output: Place, got: Any, expected: Any, low: Any, high: Any) -> list[OutputRow]:
     """A row for each key of two dicts, or only for the first wrong ones if there are many."""
     keys = list(expected | got)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader import __version__
 from grader.feedback.behaviour import behaviour
-from grader.feedback.counterexample import FailingInputFinder, describe
+from grader.feedback.counterexample import finder_for
 from grader.feedback.excerpt import excerpt
 from grader.feedback.explain import Explainer
 from grader.feedback.failures import tally
@@ -140,11 +140,11 @@ def _explained(
     visible: list[Outcome],
 ) -> Result:
     suite, workers, passed = exercise.suite, runner.workers, verdicts.status == "passed"
-    finder = FailingInputFinder(suite, runner, oracle)
+    finder = finder_for(suite, runner, oracle)
     finder.warm_up(visible)
     mending = find_mending(exercise, workers, oracle, visible)
     found = finder.find(visible)
-    example, definition = found and describe(found, suite, explainer), explainer.locate(workers.definition)
+    example, definition = found and finder.described(found, explainer), explainer.locate(workers.definition)
     explained = replace(
         verdicts,
         location=example.traceback[-1] if example and example.traceback else definition,

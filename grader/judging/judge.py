@@ -18,7 +18,7 @@ from grader.sandbox.stops import StopKind, Stopped
 from grader.values import Raises, TooBig, compare, pack_answer, plain, unpack, unpack_like
 from grader.values.printed import Printed
 
-_UNREADABLE = (MsgspecError, ValueError, TypeError, RecursionError, OverflowError, TooBig)
+UNREADABLE = (MsgspecError, ValueError, TypeError, RecursionError, OverflowError, TooBig)
 
 
 class Outcome(Struct):
@@ -67,7 +67,7 @@ def _outcome(suite: Suite, oracle: Oracle | None, test: Test, reply: CallEnding)
         got = suite.arrangement.arranged(plain(got), band)
         if compare.is_right(got, band, partial(_ask_checker, oracle, test) if oracle else None):
             return Outcome(test, reply, True, got)
-    except _UNREADABLE:
+    except UNREADABLE:
         return Outcome(test, Stopped(StopKind.GARBLED), False)
     if isinstance(reply, Returned) and len(reply.value) > (kept := 10 * len(test.expected) + 5000):
         if isinstance(got, Printed):  # its start shows where it goes wrong

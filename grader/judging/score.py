@@ -19,9 +19,10 @@ class Shares(Struct, frozen=True):
 def shares(suite: Suite, public: list[Outcome], hidden: list[Outcome], generated: list[Outcome]) -> Shares:
     if all(outcome.passed for outcome in public + hidden + generated):
         return Shares([1 for _ in public], [1 for _ in hidden], 1)
-    from grader.judging.credit import Credit  # a right submission need not wait for it
+    from grader.judging.class_credit import ClassCredit  # a right submission need not wait for these
+    from grader.judging.credit import Credit
 
-    credit = Credit(suite, public, generated)
+    credit = (ClassCredit if suite.instructions.interface else Credit)(suite, public, generated)
     return Shares(
         [credit.of_case(outcome, is_public=True) for outcome in public],
         [credit.of_case(outcome, is_public=False) for outcome in hidden],

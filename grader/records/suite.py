@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct, field
 
 from grader.errors import GradeError
+from grader.records.interface import Interface
 from grader.system.digest import sha256
 from grader.values.arranging import Arrangement, Order
 
@@ -59,6 +60,8 @@ class Instructions(Struct, frozen=True):
     # The name of the file that is wanted, if it is a program; and whether the way it writes a number counts.
     program: str = ""
     numbers_as_written: bool = False
+    # For a class.
+    interface: Interface | None = None
 
     @property
     def requirements(self) -> list[str]:
@@ -164,7 +167,8 @@ class Suite(Struct, frozen=True):
 
     @property
     def arrangement(self) -> Arrangement:
-        return Arrangement.of(self.order, self.has_several_outputs, self.instructions.libraries)
+        has_parts = self.has_several_outputs or self.instructions.interface is not None
+        return Arrangement.of(self.order, has_parts, self.instructions.libraries)
 
     @property
     def visible(self) -> list[Test]:

@@ -13,7 +13,10 @@ from grader.spec.reader import Spec
 def check_signature(spec: Spec, solution: Callable[..., Any]) -> None:
     name, inputs = as_list(spec.problem.function)[0], list(spec.problem.inputs)
     if inspect.isclass(solution):
-        raise spec.error(f"`{name}` is a class, so the problem needs a `driver` that uses it", "function")
+        raise spec.error(
+            f"`{name}` is a class, so name it as `class`, with its `methods`, or add a `driver` that uses it",
+            "function",
+        )
     if not inspect.isfunction(solution):
         return
     signature = inspect.signature(solution)

@@ -24,6 +24,8 @@ from grader.inputs.randomness import Randomness
 from grader.inputs.signature import Signature
 from grader.records.suite import Driver, Instructions, Limits, Test
 from grader.reference.checks import check_defaults, check_exceptions, check_signature
+from grader.reference.class_outline import class_outline
+from grader.reference.classes import GradedClass
 from grader.reference.driver import UnfitDriver, cut_out
 from grader.reference.jitter import Jitter
 from grader.reference.modules import MODULE, SourceFile
@@ -63,29 +65,35 @@ class Reference:
         self.source, self.module = self._load(scratch)
         self.tree = self.source.tree
         self.jitter, self.unrounding = Jitter(), Unrounding(problem.decimals)
+        self.statements = definitions.needed(self.tree.body, as_list(problem.function))
+        kind = problem.class_ and self.named(problem.class_, "class")
+        self.graded_class = GradedClass(spec, kind, self.statements) if problem.class_ else None
         self.instructions = self._instructions()
-        self.arrangement = Arrangement.of(problem.order, problem.has_several_outputs, self.instructions.libraries)
+        has_parts = problem.has_several_outputs or bool(problem.class_)
+        self.arrangement = Arrangement.of(problem.order, has_parts, self.instructions.libraries)
         self.way = way_of_calling(self.instructions)
         self.solution = self._afresh(None) or self.entry(problem.function, "function")
         # The same without our wrappers, for its signature.
         self.written = self.way.entry(
             [self.named(name, problem.subject) for name in self.instructions.functions], vars(self.module)
         )
-        self.precondition = problem.precondition and self.named(problem.precondition, "precondition")
+        self.precondition = problem.precondition and self.as_precondition(
+            self.named(problem.precondition, "precondition")
+        )
         self.checker = problem.checker and self.named(problem.checker, "checker")
         hooks = {
             hook: self.named(hook, "inputs", name)
             for name, declared in problem.inputs.items()
             for hook in declared.hook_names()
         }
-        self.signature = Signature(problem.dimensions, problem.inputs, hooks)
-        self.statements = definitions.needed(self.tree.body, as_list(problem.function))
+        self.signature = Signature(problem.dimensions, (self.graded_class or problem).inputs, hooks)
         self.lines = {line for each in self.statements for line in range(each.lineno, (each.end_lineno or 0) + 1)}
         self.hidden = [plain(list(case.args.values())) for case in problem.cases if case.hidden]
         self.clues = clues(self.statements)
         self.provided.refuse_solution_in(list(map(self.named, self.instructions.functions)))
-        check_signature(spec, self.written)
-        check_defaults(spec, self.written)
+        if not self.graded_class:
+            check_signature(spec, self.written)
+            check_defaults(spec, self.written)
         check_exceptions(spec)
 
     def _load(self, scratch: str) -> tuple[SourceFile, ModuleType]:
@@ -188,12 +196,15 @@ class Reference:
             require=problem.require,
             program=problem.program or "",
             numbers_as_written=problem.numbers == "as_written",
+            interface=self.graded_class.interface if self.graded_class else None,
             max_values=0,  # it is set once the answers are known
         )
 
     def _outline(self, functions: list[str]) -> str:
         if self.problem.program:
             return starter_for(self.problem)
+        if self.graded_class:
+            return class_outline(self.graded_class, vars(self.module), self.provided.given_tree)
         if self.problem.variable:
             return f"{self.problem.variable} = ...\n"
         outline = definitions.outline(self.tree, functions)
@@ -269,10 +280,11 @@ class Reference:
             advice = "\nMend the reference or `inputs`; or, if raising is the right answer, name it under `raises`."
             raise self.failure(self.last_error, "the reference", arguments, advice)
         if opaque := next((leaf for leaf in leaves(value) if isinstance(leaf, Opaque)), None):
+            how = "name the class as `function`, and add" if self.graded_class else "add"
             raise self.spec.error(
-                f"the reference returns a {opaque.kind}, which is not plain data; add a `driver` that turns it "
+                f"the reference returns a {opaque.kind}, which is not plain data; {how} a `driver` that turns it "
                 "into numbers, strings, lists or dicts",
-                "function",
+                self.problem.subject,
             )
         if not self.problem.order and tables_in(value):
             raise self.spec.error(
@@ -326,9 +338,12 @@ class Reference:
         fixed = signature.unchecked_needs() | {name for name, each in signature.inputs.items() if each.hook_names()}
         return SearchSpace(Signature(signature.dimensions, signature.inputs, {}), fixed, self.clues.letters)
 
+    def as_precondition(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return self.graded_class.for_each_object(function) if self.graded_class else function
+
     def with_defaults(self, values: list[Any]) -> list[Any]:
         """The arguments, with the reference's own default for each that is left out."""
-        if not any(value is LEFT_OUT for value in values):
+        if self.graded_class or not any(value is LEFT_OUT for value in values):
             return values
         defaults = [parameter.default for parameter in inspect.signature(self.written).parameters.values()]
         return [default if value is LEFT_OUT else value for value, default in zip(values, defaults)]

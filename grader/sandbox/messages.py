@@ -190,6 +190,8 @@ class Raised(Message, frozen=True):
     # Whether it is the sort of error that a statement which was left out might have prevented.
     may_lack_set_up: bool = False
     session: Session | None = None
+    # For a class whose constructor returned: the packed answers of the calls before this one.
+    answers: bytes = b""
 
 
 class Oversized(Message, frozen=True):

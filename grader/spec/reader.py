@@ -13,6 +13,7 @@ from grader.inputs.node import Node, SpecError
 from grader.inputs.signature import Signature
 from grader.inputs.sizes import Measure, with_derived
 from grader.records.suite import Part
+from grader.spec.classes import with_calls
 from grader.spec.convert import convert
 from grader.spec.forbid import rule
 from grader.spec.model import NamedCase, NoAnswer, Problem, as_list
@@ -87,7 +88,8 @@ def _assignment(path: Path, root: Node) -> list[Spec]:
 
 
 def _read(root: Node, name: str, stem: str) -> Problem:
-    return _completed(as_ordinary(convert(root, _PROBLEM, name), root, f"`{name}`"), root, stem)
+    problem = _completed(as_ordinary(convert(root, _PROBLEM, name), root, f"`{name}`"), root, stem)
+    return with_calls(problem, root) if problem.class_ else problem
 
 
 def _completed(problem: Problem, root: Node, stem: str) -> Problem:

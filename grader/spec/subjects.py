@@ -6,6 +6,7 @@ from msgspec.structs import fields, replace
 
 from grader.inputs.node import Node, SpecError
 from grader.records.suite import Subject
+from grader.spec import classes
 from grader.spec.model import Generated, NamedCase, Problem
 from grader.spec.programs import as_program
 
@@ -75,5 +76,6 @@ _COMPLETERS: dict[Subject, Callable[[Problem, Node], Problem]] = {
     "function": _function,
     "variable": _variable,
     "program": as_program,
+    "class": classes.as_function,
     "written": _written,
 }

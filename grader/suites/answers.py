@@ -9,6 +9,7 @@ from grader.reference.reference import Reference
 from grader.reference.solutions import Solution, other_solutions
 from grader.spec import model
 from grader.suites import single_precision, stability
+from grader.suites.classes import call_traits
 from grader.suites.repeatability import refuse_if_changed
 from grader.suites.rounding_error import Band, widened
 from grader.values import bands, compare, pack_answer, unpack
@@ -118,4 +119,6 @@ def generated_answer(reference: Reference, arguments: bytes) -> Any:
 
 def traits_of(reference: Reference, test: Test) -> list[Trait]:
     of_answer = answer_traits(unpack(test.expected), has_several_outputs=reference.problem.has_several_outputs)
+    if reference.graded_class:
+        of_answer = call_traits(test)
     return [*reference.signature.traits(unpack_arguments(test.arguments), test.sizes), *of_answer]

@@ -10,6 +10,7 @@ from grader.records.suite import Mistake, Suite, Test, Trait
 from grader.reference.reference import Reference
 from grader.suites.answers import least_band, traits_of
 from grader.suites.cases import named_case
+from grader.suites.classes import refuse_if_nothing_shows
 from grader.suites.generating import Generator
 from grader.suites.output_keys import output_keys
 from grader.suites.points import scaled
@@ -97,6 +98,8 @@ def build(
     cases = [replace(case, points=worth) for case, worth in zip(cases, worths)]
     tests = with_real_bands(problem, [case.test for case in cases] + generated)
     refuse_if_order_matters(reference, tests)
+    if reference.graded_class and not practice:
+        refuse_if_nothing_shows(reference, tests)
     if reference.way.set_up():
         _prove_driver(reference, tests)
     cases, generated = [replace(case, test=test) for case, test in zip(cases, tests)], tests[len(cases) :]

@@ -9,6 +9,7 @@ from grader.reference.reference import Reference
 from grader.spec.model import NoAnswer, Problem
 from grader.spec.reader import stated_answer
 from grader.suites.answers import Dropped, make_test, valid_sizes
+from grader.suites.classes import stated_answers
 from grader.values import Raises, compare, pack_arguments, unpack
 from grader.values.literals import abridged
 from grader.values.printed import Printed
@@ -21,8 +22,11 @@ def named_case(reference: Reference, index: int) -> Case:
     arguments = pack_arguments(values)
     with reference.watched(arguments):
         answer = reference.answer(arguments, may_raise=[case.raises] if case.raises else problem.raises)
-    if case.raises and not isinstance(answer, Raises):
-        message = f"says that it raises {case.raises}, but the reference returns {abridged(answer)}"
+    # Of a class, it is the last call that raises.
+    last = answer[-1] if case.calls and isinstance(answer, list) else answer
+    if case.raises and not (isinstance(last, Raises) and case.raises in last.kinds):
+        does = abridged(last) if isinstance(last, Raises) else f"returns {abridged(last)}"
+        message = f"says that it raises {case.raises}, but the reference {does}"
         raise _error(reference, index, message, "raises")
     try:
         sizes = {} if case.raises else valid_sizes(reference, values, arguments)
@@ -55,6 +59,9 @@ def _check_stated_answer(reference: Reference, index: int, test: Test, answer: A
         stated = _stated_output(reference, index, node)
     elif is_by_name:
         stated = [stated_answer(node.value[name], like) for name, like in zip(problem.outputs, answer)]
+    elif problem.class_ and isinstance(answer, list):
+        readings = list(stated_answers(node, answer))
+        stated = next((each for each in readings if _is_as_stated(reference, test, each)), readings[0])
     else:
         stated = stated_answer(_unwrapped(node, problem, answer), answer)
     if not _is_as_stated(reference, test, stated):

@@ -14,6 +14,7 @@ from grader.inputs.hypothesis_randomness import HypothesisRandomness
 from grader.inputs.profiles import Profile
 from grader.records.suite import Test
 from grader.suites.answers import OUTSIDE, Dropped, generated_answer, valid_sizes
+from grader.suites.classes import with_admitted_calls
 from grader.suites.making import TestMaker
 from grader.values import LEFT_OUT, bands, pack_arguments
 from grader.values.arrays import unpack_arguments
@@ -95,7 +96,8 @@ class Drawer:
         # Tiny inputs soon run out in a small domain.
         profile = Profile.SMALL if order.profile is Profile.TINY and not is_early else order.profile
         drawing = self.reference.drawing(self.randomness, profile, order.turn)
-        return self._redrawn(*order.repeats, drawing) if order.repeats else self.signature.draw(drawing)
+        values = self._redrawn(*order.repeats, drawing) if order.repeats else self.signature.draw(drawing)
+        return with_admitted_calls(self.reference, values) if self.reference.graded_class else values
 
     def _redrawn(self, packed: bytes, changed: str, drawing: Drawing) -> list[Any]:
         values = unpack_arguments(packed)

@@ -51,7 +51,7 @@ class Observer:
         self.module = reference.rewritten_module(self.probes)
         self.solution = reference.entry_in(self.module, vars(self.module))
         name = reference.problem.precondition
-        self.precondition = getattr(self.module, name) if name else None
+        self.precondition = reference.as_precondition(getattr(self.module, name)) if name else None
         own = clues([*reference.statements, *reference.needed_by(name)], every_number=True)
         self.clues = Clues(own.thresholds, reference.clues.letters, own.words)
         self._named = {*own.letters, *own.words}

@@ -19,7 +19,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from grader.calling import way_of_calling
-from grader.calling.base import as_answer
+from grader.calling.base import as_answer, kept_answers
 from grader.sandbox import messages, signals
 from grader.sandbox.host import SHORTAGE_ERRORS
 from grader.sandbox.libraries import preloadable
@@ -200,6 +200,7 @@ class _Calls:
                 number,
                 overhead,
                 may_lack_set_up(error, self.unbound),
+                kept_answers(error, self.max_values),
             )
 
 

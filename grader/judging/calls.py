@@ -1,0 +1,69 @@
+"""Which of the calls on an object was the first to go wrong. What comes after it may only be a consequence."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.judging.judge import UNREADABLE, Outcome
+from grader.records.interface import OTHER_OBJECT, with_objects
+from grader.records.suite import Suite, Test
+from grader.sandbox.messages import Raised
+from grader.values import Raises, compare, pack_answer, pack_arguments, plain, unpack, unpack_like
+
+CONSTRUCTOR = -1
+
+
+class WrongCall(Struct, frozen=True):
+    # Among the calls, or CONSTRUCTOR.
+    index: int
+    got: Any = None
+    # Whether it ended the calls with an exception.
+    has_crashed: bool = False
+
+
+def calls_of(test: Test) -> list[list[Any]]:
+    return unpack(test.arguments)[-1]  # type: ignore[no-any-return]
+
+
+def first_wrong_call(suite: Suite, outcome: Outcome) -> WrongCall | None:
+    """For a failure. None if it cannot be told, as after a time-out."""
+    reply, band = outcome.reply, unpack(outcome.test.band)
+    if not outcome.answered:
+        return None
+    if isinstance(reply, Raised) and not reply.answers:
+        return WrongCall(CONSTRUCTOR, outcome.got, has_crashed=True)
+    if isinstance(band[0], Raises):
+        return WrongCall(CONSTRUCTOR)
+    try:
+        answers = plain(unpack_like(reply.answers, band[0])) if isinstance(reply, Raised) else outcome.got
+        for index, (got, low, high) in enumerate(zip(answers, *band)):
+            (got,) = suite.arrangement.arranged([got], ([low], [high]))
+            if not compare.accepts(got, low, high):
+                return WrongCall(index, got)
+        is_cut_short = isinstance(reply, Raised) and len(answers) < len(band[0])
+    except UNREADABLE:
+        return None
+    return WrongCall(len(answers), outcome.got, has_crashed=True) if is_cut_short else None
+
+
+def up_to(test: Test, index: int) -> Test:
+    """The test without the calls after that one."""
+    return _with_only(test, list(range(index + 1)))
+
+
+def last_object_alone(test: Test) -> Test:
+    """The test with only the calls on the object of its last call."""
+    placed = list(with_objects(calls_of(test)))
+    last = placed[-1][0]
+    return _with_only(test, [i for i, (own, call) in enumerate(placed) if own == last and call[0] != OTHER_OBJECT])
+
+
+def _with_only(test: Test, kept: list[int]) -> Test:
+    """The right answers to these calls must not depend on the others. Bulk and effort stay as they were."""
+    *given, calls = unpack(test.arguments)
+    arguments, expected = pack_arguments([*given, [calls[index] for index in kept]]), unpack(test.expected)
+    if isinstance(expected, Raises):
+        return replace(test, arguments=arguments)
+    expected, *band = ([answers[index] for index in kept] for answers in (expected, *unpack(test.band)))
+    return replace(test, arguments=arguments, expected=pack_answer(expected), band=pack_answer(band))
