@@ -79,8 +79,8 @@ DECLARATIONS = {
     "any_of": [("{type: any_of, options: [{type: float}, {type: array, shape: [N]}, null]}", "[1.5]", "a")],
     "calls": [
         (
-            "{type: calls, methods: {put: {k: {type: str}, v: {type: float, max: len(k), optional: true}}, size: {}}}",
-            "[[put, a, 1], [put, b], size]",
+            "{type: calls, methods: {put: {k: {type: str}, v: {type: float, max: len(k)}}, size: {}}}",
+            "[[put, a, 1], size]",
             [["get"]],
         )
     ],
@@ -135,7 +135,7 @@ def test_a_type_declares_checks_draws_varies_nudges_simplifies_and_shows(here, d
         assert plain(signature.nudge(values, lambda reals: np.array(reals, float))) == plain(values)
         moved += plain(signature.nudge(values, lambda reals: np.array(reals, float) + 1)) != plain(values)
         weight = signature.weigh(values)
-        simplified += any(signature.weigh(each) < weight for each in signature.simpler(values, sizes))
+        simplified += any(signature.weigh(each) < weight for each, _ in signature.simpler(values, sizes))
         assert all(trait.words for trait in signature.traits(values, sizes))
         shown = declared.show(values[0])
         assert "..." in shown or "torch" in shown or is_same(eval(shown, {"np": np, "pd": pd}), delivered(values[0]))

@@ -15,7 +15,7 @@ from grader.inputs.drawing import Drawing
 from grader.inputs.expressions import BadDeclaration, Outside
 from grader.inputs.node import Node, SpecError
 from grader.inputs.sequences import rearranged
-from grader.inputs.sizes import Length, Measure, Name, Range
+from grader.inputs.sizes import Dimensions, Length, Measure, Name, Range
 from grader.records.interface import OTHER_OBJECT, has_two_objects
 from grader.records.suite import Trait
 from grader.values import LEFT_OUT
@@ -49,6 +49,12 @@ class Calls(Container, frozen=True, kw_only=True, tag="calls"):
 
     def children(self, value: Any) -> list[tuple[Any, Input]]:
         return [(index, self.call(call[0])) for index, call in enumerate(value) if len(call) > 1]
+
+    def check_declaration(self, dimensions: Dimensions, names: list[str]) -> None:
+        """For one that a spec declares itself, to give to a driver."""
+        if any(part.optional for parameters in self.methods.values() for part in parameters.values()):
+            raise BadDeclaration("a parameter can be `optional` only in the `methods` of a `class`")
+        super().check_declaration(dimensions, names)
 
     def check_as_part(self) -> None:
         raise BadDeclaration("`calls` stands for a whole input, not a part of one")
