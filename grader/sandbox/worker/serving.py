@@ -200,7 +200,7 @@ class _Calls:
                 number,
                 overhead,
                 may_lack_set_up(error, self.unbound),
-                kept_answers(error, self.max_values),
+                answers=kept_answers(error, self.max_values),
             )
 
 
