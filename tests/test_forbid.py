@@ -1,4 +1,4 @@
-"""`forbid`: a right program is never refused, and a plain use is never missed."""
+"""`forbid`: a right program is never refused, and a use is not missed, whether plain or disguised."""
 
 from support import notebook
 
@@ -26,11 +26,11 @@ def function(*lines, top="", after=""):
     return f"{top}\ndef f(xs):\n" + "".join(f"    {line}\n" for line in lines) + f"    return min(xs)\n{after}\n"
 
 
-def graded(here, students):
+def graded(here, students, spec=SPEC, reference="f = min"):
     for name, files in students.items():
         for file, source in (files if isinstance(files, dict) else {"main.py": files}).items():
             here.write(f"class/{name}/{file}", source)
-    results = here.grade(here.problem(SPEC, "f = min", "f"), "class").students
+    results = here.grade(here.problem(spec, reference, "f"), "class").students
     assert results.keys() == students.keys()
     return results
 
@@ -138,3 +138,114 @@ def test_plain_uses_are_not_missed(here):
     results = graded(here, students)
     assert [name for name, result in results.items() if "is not allowed" not in result["message"]] == []
     assert results["inside_own"]["location"]["source"] == "self.xs.sort()"
+
+
+DISGUISED_SPEC = SPEC.replace(".count, heapq, numpy,", "heapq, set, numpy.abs, numpy.linalg.inv,")
+IMPORTS = "import builtins, codecs, functools, operator, pickle, pydoc, statistics, numpy as np"
+
+
+def test_disguised_uses_get_the_result_of_plain_ones(here):
+    lines = {
+        "joined": ("getattr(np, 'so' + 'rt')(xs)", ".sort"),
+        "only_obtained": ("getattr(builtins, 'sor' + 'ted')", "sorted"),
+        "method": ("getattr(xs, 'tros'[::-1])()", ".sort"),
+        "vars": ("vars(builtins)['sorted'](xs)", "sorted"),
+        "dict": ("np.linalg.__dict__['inv']([[1]])", "numpy.linalg.inv"),
+        "get": ("list.__dict__.get('sort')(xs)", ".sort"),
+        "globals": ("globals()['__builtins__']['sorted'](xs)", "sorted"),
+        "decoded": ("getattr(builtins, codecs.decode('fbegrq', 'rot13'))(xs)", "sorted"),
+        "methodcaller": ("operator.methodcaller('so' + 'rt')(xs)", ".sort"),
+        "mapped_caller": ("list(map(operator.methodcaller('sor' + 'ted', xs), [builtins]))", "sorted"),
+        "attrgetter": ("operator.attrgetter('linalg.inv')(np)", "numpy.linalg.inv"),
+        "getattribute": ("xs.__getattribute__('sort')()", ".sort"),
+        "partial": ("names = vars(builtins); functools.partial(names['sorted'], xs)()", "sorted"),
+        "map": ("names = vars(builtins); list(map(names['sorted'], [xs]))", "sorted"),
+        "key": ("names = vars(builtins); min([xs], key=names['sorted'])", "sorted"),
+        "searched": ("[g(xs) for name, g in vars(builtins).items() if name == 'sorted']", "sorted"),
+        "class": ("getattr(builtins, 's' + 'et')(xs)", "set"),
+        "module_in_a_list": ("[builtins][0].set(xs)", "set"),
+        "module_by_name": ("m = pydoc.locate('heapq'); m.heapify(xs)", "heapq"),
+        "pickled": ("pickle.loads(b'cbuiltins\\nsorted\\n.')(xs)", "sorted"),
+        "other_spelling": ("np.absolute(xs)", "numpy.abs"),
+        "imported_spelling": ("from numpy import absolute as size; size(xs)", "numpy.abs"),
+        "compiled_part": ("import _heapq; _heapq.heapify(xs)", "heapq"),
+        "through_a_built_in": ("len.__self__.sorted(xs)", "sorted"),
+        "eval": ("getattr(builtins, 'ev' + 'al')('1')", "eval"),
+    }
+    students = {name: function(line, top=IMPORTS) for name, (line, _) in lines.items()}
+    find = "getattr(builtins, 'sor' + 'ted')"
+    others = {
+        "plain": function("sorted(xs)", top=IMPORTS),
+        "caught": function(f"try: {find}(xs)", "except BaseException: pass", top=IMPORTS),
+        "rarely": function(f"if len(xs) != 3: {find}(xs)", top=IMPORTS),
+        "at_the_top": function("order(xs)", top=f"{IMPORTS}\norder = {find}"),
+        "unnamed_helper": function("globals()['ti' + 'dy'](xs)", top="def tidy(xs): return sorted(xs)"),
+        "in_a_module": {"main.py": function("t.g(xs)", top="import t"), "t.py": f"{IMPORTS}\ndef g(xs): {find}(xs)"},
+        "in_a_notebook": {"hw.ipynb": notebook(IMPORTS, function(f"{find}(xs)"))},
+    }
+    results = graded(here, students | others, DISGUISED_SPEC)
+    rules = {name: rule for name, (_, rule) in lines.items()} | dict.fromkeys(others, "sorted")
+    assert {name: each["message"].partition(" is not allowed")[0] for name, each in results.items()} == {
+        name: f"`{rule}`" for name, rule in rules.items()
+    }
+    assert {results[name]["location"]["line"] for name in students} == {3}
+    assert results["in_a_module"]["location"]["file"] == "t.py"
+    for field in ("status", "score", "message", "cases", "counterexample", "behaviour"):
+        assert results["vars"][field] == results["plain"][field]
+
+
+def test_what_others_use_inside_and_honest_reflection_are_allowed(here):
+    given = (
+        "import heapq\nORDERS = {'up': sorted}\norder = sorted\ndef least(xs): return heapq.nsmallest(1, sorted(xs))"
+    )
+    here.write("course/helpers.py", given)
+    shared = "def use(lib, name, xs): return getattr(lib, name)(xs)"
+    students = {
+        "libraries": function("statistics.median_low(xs)", "np.median(xs)", "np.unique(xs)", top=IMPORTS),
+        "library_by_name": function("getattr(statistics, 'median_' + 'low')(xs)", "vars(np)['min'](xs)", top=IMPORTS),
+        "given": function("least(xs)", "order(xs)", "ORDERS['up'](xs)"),
+        "own_method": function("getattr(Pile(xs), 'so' + 'rt')()", top=PILE),
+        "own_caller": function("operator.methodcaller('so' + 'rt')(Pile(xs))", top=f"{IMPORTS}\n{PILE}"),
+        "own_function": function("globals()['sorted'](xs)", top="def sorted(xs): pass"),
+        "type_of_a_value": function("type({1})(xs)"),
+        "unused_helper": function("globals()", top="def check(xs): return sorted(xs)"),
+        "tests": function(
+            "use(builtins, 'min', xs)",
+            "DATA",
+            top=f"{IMPORTS}\n{shared}\nDATA = []\ndef fill(): DATA.append(use(builtins, 'sorted', [1]))\nfill()",
+        ),
+        "only_looks": function("[name for name, g in vars(builtins).items() if callable(g)]", top=IMPORTS),
+        "any_syntax": function(
+            "'A docstring.'",
+            "match globals():",
+            " case np.ndarray() | np.pi: pass",
+            "assert f.__doc__ == 'A docstring.' and f'{np.pi}' and [*map(abs, xs)] and 'xs' in locals()",
+            top=IMPORTS,
+        ),
+    }
+    results = graded(here, students, DISGUISED_SPEC + "given: helpers.py\n")
+    assert {name: result["message"] for name, result in results.items() if result["status"] != "passed"} == {}
+
+
+def test_a_driver_may_use_and_hand_over_what_is_forbidden(here):
+    reference = "def f(xs, order): return order(xs)[0]\ndef drive(f, xs): return f(sorted(xs), sorted)"
+    students = {
+        "calls_it": "def f(xs, g): return g(xs)[0]",
+        "finds_it": "def f(xs, g): len.__self__.__dict__['sorted']",
+    }
+    results = graded(here, students, DISGUISED_SPEC + "driver: drive\n", reference)
+    assert results["calls_it"]["status"] == "passed" and "`sorted` is not allowed" in results["finds_it"]["message"]
+
+
+def test_a_use_on_a_hidden_case_tells_nothing_of_it(here):
+    spec = DISGUISED_SPEC.replace("]}}]", "]}}, {name: secret, hidden: true, args: {xs: [9, 7, 9, 7, 8]}}]")
+    is_hidden = "if sum(xs) == 40 and xs[-1] == 8:"
+    forged = "__watch__.send(type(__watch__).checked.__globals__['Rejected'](str(xs), ('main.py', xs[1])))"
+    students = {
+        "sorted": function(f"{is_hidden} getattr(builtins, 'sor' + 'ted')", top=IMPORTS),
+        "sort": function("pass", f"{is_hidden} getattr(xs, 'so' + 'rt')"),
+        "forged": function(f"{is_hidden} {forged}"),
+    }
+    results = graded(here, students, spec + "search: false\n").values()
+    ((message, location, score),) = {(each["message"], each["location"], each["score"]) for each in results}
+    assert message.startswith("on a hidden case") and "7" not in message and location is None and score == 0

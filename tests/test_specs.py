@@ -58,7 +58,7 @@ def test_yaml_surprises_are_read_as_meant(here):
         ("name: second", "name: example", 18, "already named"),
         ("  N:", "\tN:", 7, "not tabs"),
         ("outputs:", "forbid: [sort]\noutputs:", 11, "did you mean `.sort` or `numpy.sort`?"),
-        ("outputs:", "forbid: [for]\noutputs:", 11, "cannot be forbidden"),
+        ("outputs:", "forbid: [if]\noutputs:", 11, "cannot be forbidden"),
         ("outputs:", "raises: [ValueErorr]\noutputs:", 11, "did you mean `ValueError`?"),
         ("{type: float, min: -5, max: 5}", "float", 10, "such as {type: float}"),
         ("seconds: 0.5", "seconds: 0", 13, "above 0"),

@@ -14,6 +14,7 @@ from rich.text import Text
 from grader.authoring.class_remarks import unseen_calls
 from grader.authoring.reference_code import ReferenceCode
 from grader.authoring.rows import remarks_on_rows
+from grader.authoring.rules import remarks_on_rules
 from grader.authoring.variety import variety_of
 from grader.course.finding import KIT_SUFFIX, find_specs
 from grader.course.loading import load
@@ -22,6 +23,7 @@ from grader.grading.grader import Grader
 from grader.judging.judge import judge
 from grader.oracle import messages
 from grader.oracle.client import Oracle
+from grader.records.constructs import CONSTRUCTS
 from grader.records.exercise import Exercise
 from grader.records.result import Result
 from grader.records.submission import Submission
@@ -79,7 +81,10 @@ class ProblemCheck:
         yield from self._variety()
         yield from self._audit()
         yield from self._data_files()
-        result = self._graded(self.code.whole(self.files), forbid=[])
+        yield from (Finding("prompt", remark) for remark in remarks_on_rules(self.suite.instructions))
+        # The reference may call what students must write for themselves, but shows that the constructs can be kept to.
+        constructs = [rule for rule in self.suite.instructions.forbid if rule in CONSTRUCTS]
+        result = self._graded(self.code.whole(self.files), forbid=constructs)
         private = ", ".join(self.private_files[:SHOWN])
         beside = f", given {private}, which students do not get" if private else ""
         yield _verdict(
@@ -88,7 +93,9 @@ class ProblemCheck:
             f"the reference fails as a submission: {_why(result)}",
         )
         starter = self._graded(
-            Submission("starter.py", None, {"starter.py": self.suite.instructions.starter.encode()}), starter=""
+            Submission("starter.py", None, {"starter.py": self.suite.instructions.starter.encode()}),
+            starter="",
+            require=[],
         )
         yield _verdict(
             not starter.score, "the starter scores nothing", f"the starter's code scores {points(starter.score)}"
@@ -162,7 +169,7 @@ class ProblemCheck:
 
     def _is_caught(self, source: str, functions: list[str]) -> bool:
         limits = replace(self.suite.instructions.limits, seconds=self.suite.instructions.limits.seconds / 4)
-        exercise = self._with_instructions(functions=functions, forbid=[], starter="", limits=limits)
+        exercise = self._with_instructions(functions=functions, forbid=[], require=[], starter="", limits=limits)
         with self.grader.running(exercise, self.code.changed_to(source, self.files)) as (runner, oracle):
             replies = runner.run([test.arguments for test in self.tests])
             return not all(

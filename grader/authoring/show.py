@@ -6,6 +6,7 @@ from pathlib import Path
 from rich.markdown import Markdown
 
 from grader.authoring.class_remarks import class_rules
+from grader.authoring.rules import rules_in_words
 from grader.calling import way_of_calling
 from grader.calling.base import SEED
 from grader.course.finding import find_specs
@@ -35,8 +36,7 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
     if suite.question:
         asked = [] if suite.question == suite.title else [suite.question]
         return "\n\n".join(filter(None, [*parts, *asked, "Answer in words."])) + "\n"
-    if forbid := suite.instructions.forbid:
-        parts.append(f"Not allowed: {_quoted(forbid)}.")
+    parts += rules_in_words(suite.instructions)
     if suite.relative:
         parts.append(f"A number is also right if it is within {suite.relative:g} of the answer, as a share of it.")
     if suite.instructions.seeded:

@@ -24,7 +24,7 @@ def grade_with_helpers(attempt: Callable[[Borrowing], Attempt], wrong: list[Help
     if not can_borrow:
         return _with_note(own.result, f"{first}. In your instructor's run, a mistake there costs nothing here")
     try:
-        borrowed = attempt(Borrowing(helpers=_with_those_they_use(used, wrong))).result
+        borrowed = attempt(Borrowing(helpers=_with_those_they_use(used, wrong), used=own.used)).result
     except HostFault:  # without its words, which that worker may have had a say in
         raise HostFault("this computer could not run it with the reference's helper") from None
     if borrowed.status == "passed":

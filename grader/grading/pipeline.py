@@ -14,6 +14,7 @@ from grader.feedback.excerpt import excerpt
 from grader.feedback.explain import Explainer
 from grader.feedback.failures import tally
 from grader.feedback.hints import hints
+from grader.grading.rulings import broken_unseen, with_requirements
 from grader.grading.searching import find_missed_failure
 from grader.grading.suspecting import find_mending, with_suspect
 from grader.judging import score
@@ -25,7 +26,7 @@ from grader.records.helper import Helper
 from grader.records.result import CaseResult, Result, Status
 from grader.records.suite import Case, Suite, Test
 from grader.sandbox.loading import Workers
-from grader.sandbox.messages import Raised
+from grader.sandbox.messages import Raised, Rejected
 from grader.sandbox.parts import BORROWING
 from grader.sandbox.runner import Runner
 
@@ -60,6 +61,8 @@ class Attempt(Struct, frozen=True):
     may_lack_set_up: bool
     # The global names that the function may look up.
     uses: list[str]
+    # The required constructs that ran.
+    used: frozenset[str] = frozenset()
 
 
 class Borrowing(Struct, frozen=True):
@@ -69,6 +72,8 @@ class Borrowing(Struct, frozen=True):
     helpers: list[Helper] = []
     # A failure of code that uses one of these names is not worth explaining yet.
     suspects: frozenset[str] = frozenset()
+    # The required constructs that ran with the student's own helpers.
+    used: frozenset[str] = frozenset()
 
 
 def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None, borrowing: Borrowing) -> Attempt:
@@ -79,6 +84,12 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None, bor
     def run(tests: list[Test]) -> list[Outcome]:
         return judge(suite, oracle, tests, runner.run([test.arguments for test in tests]))
 
+    def refusal(rejected: Rejected) -> Result:
+        if borrowing.helpers:
+            return result("failed")
+        notes, location = explainer.notes(rejected, passed=False), explainer.locate(rejected.spot)
+        return result("failed", message=rejected.reason, location=location, notes=notes)
+
     if oracle and suite.has_checker:
         oracle.start()
     if borrowing.helpers:
@@ -86,26 +97,26 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None, bor
         workers.request = replace(workers.request, parts=[*workers.request.parts, BORROWING])
     rejected, uses = workers.load(), workers.parsed.uses
     explainer = Explainer(suite, submission, workers.notes, workers.parsed)
-    if rejected and borrowing.helpers:
-        return Attempt(result("failed"), _may_lack_set_up(workers, []), uses)
     if rejected:
-        notes, location = explainer.notes(rejected, passed=False), explainer.locate(rejected.spot)
-        failure = result("failed", message=rejected.reason, location=location, notes=notes)
-        return Attempt(failure, _may_lack_set_up(workers, []), uses)
+        return Attempt(refusal(rejected), _may_lack_set_up(workers, []), uses)
     if not suite.all_tests:
         return Attempt(result("unmarked", message=_NO_TESTS), False, uses)
     public, generated = run([case.test for case in suite.public]), run(suite.generated)
     is_searched = bool(exercise.search_space) and all(outcome.passed for outcome in public + generated)
     if is_searched and oracle and (missed := find_missed_failure(exercise, runner, oracle)):
         generated.append(missed)
+    if workers.broken_rule:
+        return Attempt(refusal(workers.broken_rule), False, uses)
     # Hidden inputs go last, and nothing that this worker says afterwards is ever shown.
     hidden = run([case.test for case in suite.hidden])
     workers.end()
     if is_searched and not all(outcome.passed for outcome in hidden):  # the search may have spoilt the code's state
         hidden = run([case.test for case in suite.hidden])
         workers.end()
+    if workers.broken_rule:
+        return Attempt(refusal(broken_unseen(suite.instructions)), False, uses)
 
-    visible = public + generated
+    visible, unused = public + generated, [each for each in workers.unused if each not in borrowing.used]
     shares = score.shares(suite, public, hidden, generated)
     is_secret = bool(borrowing.helpers)
     cases = [
@@ -128,7 +139,9 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None, bor
         graded = _explained(verdicts, exercise, runner, oracle, explainer, visible)
     else:
         graded = verdicts
-    return Attempt(graded, not passed and _may_lack_set_up(workers, visible), uses)
+    graded = with_requirements(graded, unused, None if is_secret else explainer.locate(workers.definition))
+    used = frozenset(suite.instructions.require).difference(unused)
+    return Attempt(graded, not passed and _may_lack_set_up(workers, visible), uses, used)
 
 
 def _explained(

@@ -64,6 +64,10 @@ class Instructions(Struct, frozen=True):
     interface: Interface | None = None
 
     @property
+    def has_rules(self) -> bool:
+        return bool(self.forbid or self.require)
+
+    @property
     def requirements(self) -> list[str]:
         """All that must be installed."""
         return [*self.requires, *self.libraries]

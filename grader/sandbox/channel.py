@@ -34,6 +34,7 @@ class Channel:
         self.worker, self.meter, self.instructions = worker, worker.meter, instructions
         self.largest = 12 * instructions.max_values + 100_000
         self.ended: Ended | None = None
+        self.unused = set(instructions.require)
         self._buffer = bytearray()
         self._next_tick = time.monotonic() + TICK
         self._quiet = self._has_replied = self._hung_up = self._closed = False
@@ -76,6 +77,9 @@ class Channel:
             return None
         reply = decode(buffer[HEADER:end])
         del buffer[:end]
+        if isinstance(reply, messages.Used) and reply.construct in self.unused:
+            self.unused.remove(reply.construct)
+            return self._take_reply()
         return reply or self.broken()
 
     def _read(self, seconds: float) -> bool:

@@ -47,6 +47,9 @@ class Workers:
         # What the next worker is to change in the submission.
         self.edited: messages.Edited | None = None
         self.helpers: list[Helper] = []
+        # The required constructs that no ended worker has run, and the first rule that a call has broken.
+        self.unused = instructions.require
+        self.broken_rule: Rejected | None = None
         self._has_loaded = False
         self._skipped: dict[int, Skipped] = {}
         self._loan = ExitStack()
@@ -66,6 +69,7 @@ class Workers:
         channel, self.channel = self.channel, None
         if channel:
             self.spent += channel.meter.seconds
+            self.unused = [construct for construct in self.unused if construct in channel.unused]
             channel.close()
             self.evidence.note_end(channel)
 

@@ -119,6 +119,12 @@ class Rejected(Message, frozen=True):
     uses: list[ShortText] = []
 
 
+class Used(Message, frozen=True):
+    """A construct that the problem requires has run. It may come at any time, and once for each."""
+
+    construct: ShortText
+
+
 class SetUpFailed(Message, frozen=True):
     """Before any student code has run: the course's own code has failed."""
 
@@ -202,6 +208,7 @@ class Oversized(Message, frozen=True):
 WorkerMessage = (
     ConfinementFailed
     | Rejected
+    | Used
     | SetUpFailed
     | WantsLibraries
     | Parsed

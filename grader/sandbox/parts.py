@@ -16,8 +16,8 @@ BORROWING = "grader.sandbox.worker.borrowing"
 
 def parts_for(exercise: Exercise, submission: Submission) -> list[str]:
     parts = ["grader.sandbox.worker.exploring", *exercise.input_modules] if exercise.search_space else []
-    if exercise.suite.instructions.forbid:
-        parts.append("grader.source.forbidden")
+    if exercise.suite.instructions.has_rules:
+        parts.append("grader.sandbox.worker.enforcing")
     if exercise.suite.instructions.program:
         parts += ["grader.sandbox.worker.programs", "grader.calling.program_runs"]
     if may_be_ipython(submission.files[submission.main], submission.cells):

@@ -119,6 +119,9 @@ class Runner:
             self.workers.spent -= min(reply.overhead, _overhead_allowed(size + len(reply.value)))
         elif isinstance(reply, Raised):
             self.workers.spent -= min(reply.overhead, _overhead_allowed(size))
+        elif isinstance(reply, messages.Rejected) and self.instructions.forbid:
+            self.workers.broken_rule = self.workers.broken_rule or reply
+            return Stopped(StopKind.FORBIDDEN)
         elif not isinstance(reply, Oversized | Stopped):
             return channel.broken()
         return reply

@@ -16,6 +16,7 @@ class StopKind(Enum):
     EXIT = "exit"
     CRASH = "crash"
     GARBLED = "garbled"
+    FORBIDDEN = "forbidden"
     # For these two the call was never made.
     TOTAL_TIME = "total time"
     TOO_MANY_STOPS = "too many stops"
@@ -28,6 +29,7 @@ _WORDS = {
     StopKind.DISK: f"wrote more than {limits.MAX_SCRATCH_BYTES >> 20} MB or {limits.MAX_SCRATCH_FILES:,} files",
     StopKind.EXIT: "ended Python with exit status {:.0f}",
     StopKind.GARBLED: "wrote to the grader's own channel",
+    StopKind.FORBIDDEN: "used something that is not allowed",
     StopKind.TOTAL_TIME: "was not run, as the {:g} s for all calls had gone",
     StopKind.TOO_MANY_STOPS: "was not run, as too many earlier calls had passed a limit or crashed",
 }

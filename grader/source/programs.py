@@ -33,7 +33,15 @@ def as_function(statements: Statements) -> Statements:
 def as_top_level(statements: Statements) -> Statements:
     """The reverse, as far as reading the code goes."""
     functions = [(file, each) for file, each in statements if isinstance(each, ast.FunctionDef) and each.lineno]
-    return [(file, each) for file, function in functions for each in function.body[1:]]
+    return [(file, _as_written(each)) for file, function in functions for each in function.body[1:]]
+
+
+def _as_written(statement: ast.stmt) -> ast.stmt:
+    match statement:
+        case ast.ImportFrom(module=module, level=level, names=[ast.alias(asname="__origin__") as alias]):
+            star = ast.copy_location(ast.alias("*"), alias)
+            return ast.copy_location(ast.ImportFrom(module, [star], level), statement)
+    return statement
 
 
 def _is_future(statement: ast.stmt) -> bool:

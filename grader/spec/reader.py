@@ -15,7 +15,7 @@ from grader.inputs.sizes import Measure, with_derived
 from grader.records.suite import Part
 from grader.spec.classes import with_calls
 from grader.spec.convert import convert
-from grader.spec.forbid import rule
+from grader.spec.forbid import with_rules
 from grader.spec.model import NamedCase, NoAnswer, Problem, as_list
 from grader.spec.nodes import parse
 from grader.spec.parts import has_parts, part_nodes, without_parts
@@ -112,9 +112,8 @@ def _completed(problem: Problem, root: Node, stem: str) -> Problem:
             raise SpecError(node.line, f"another case is already named `{case.name}`")
         names.add(case.name)
         cases.append(_case(case, node, problem))
-    forbid = [rule(entry, root.child("forbid", index).line) for index, entry in enumerate(problem.forbid)]
     title = problem.title or as_list(problem.function)[0]
-    return replace(problem, id=problem.id or stem, title=title, cases=cases, forbid=forbid)
+    return replace(with_rules(problem, root), id=problem.id or stem, title=title, cases=cases)
 
 
 def _check_dimensions(problem: Problem, root: Node) -> None:

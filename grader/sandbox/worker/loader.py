@@ -51,6 +51,7 @@ class Loader:
         sys.modules[MODULE] = self.module
         sys.argv[:] = [self.submission.main]
         self._write(self._provided)
+        self.script.rules.start(self.home, self.send)
         for index, step in self.script.running:
             try:
                 if step.is_given:
@@ -102,6 +103,7 @@ class Loader:
                 self.send(Starting(index, step.spot))
                 self._try(step)
         imports.main_has_run()
+        self.script.rules.loaded()
 
     def _import_early(self, libraries: list[str]) -> None:
         """A large library takes seconds to import, which should not count against a statement's or a call's limit."""
@@ -120,7 +122,8 @@ class Loader:
 
     def _try(self, step: Step) -> None:
         try:
-            self._run(step)
+            with self.script.rules.running(step.statement):
+                self._run(step)
         except BaseException as error:
             spot = step.spot
             if isinstance(error, SyntaxError) and error.filename == step.file:

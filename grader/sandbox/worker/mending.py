@@ -47,7 +47,7 @@ def edited_script(job: Job, edited: Edited, program: Program, given: list[tuple[
         return Rejected("there is no such edit")
     script = Script(job, program, given)
     script.edits_made = made
-    return script
+    return script.rejection() or script
 
 
 class _Search:

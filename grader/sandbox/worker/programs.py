@@ -2,14 +2,12 @@
 
 import ast
 
-from msgspec.structs import replace
-
 from grader.sandbox.messages import Job, Rejected
 from grader.sandbox.worker import rules
 from grader.sandbox.worker.script import Script
 from grader.source.definitions import unguarded
 from grader.source.program import Program, Unparsable
-from grader.source.programs import Statements, as_function, as_top_level
+from grader.source.programs import Statements, as_function
 from grader.source.sameness import is_all_starter
 from grader.values import clean
 
@@ -21,22 +19,21 @@ class _ProgramScript(Script):
 
 
 def program_script(job: Job, program: Program, given: Statements) -> Script | Rejected:
-    """The rules are held against the code as it is written."""
     defined = {each.name for _, each in program.statements if isinstance(each, ast.FunctionDef)}
     if job.instructions.functions[0] in defined:  # a mutant or a known mistake, from `grade check`
-        return rules.rejection(job, program, given) or Script(job, program, given)
+        return Script(job, program, given)
     program.statements = unguarded(program.statements)
     if program.statements and is_all_starter([each for _, each in program.statements], job.instructions):
         return Rejected(rules.STILL_THE_STARTER)
-    if rejected := rules.rejection(job, program, given):
+    if rejected := rules.lack_of_work(job, program):
         return rejected
     try:
         program.statements = as_function(program.statements)
     except Unparsable as error:
         return Rejected(clean(error.reason[:300]), error.spot)
     if not job.edited:
-        return _ProgramScript(job, program, given)
+        script = _ProgramScript(job, program, given)
+        return script.rules.broken() or script
     from grader.sandbox.worker.mending import edited_script
 
-    script = edited_script(job, job.edited, program, given)
-    return rules.rejection(job, replace(program, statements=as_top_level(program.statements)), given) or script
+    return edited_script(job, job.edited, program, given)

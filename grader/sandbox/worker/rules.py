@@ -1,17 +1,43 @@
-"""What is refused before it runs: an empty file, the untouched starter, and forbidden names."""
+"""What is refused: an empty file, the untouched starter, and what breaks a problem's own rules."""
 
 import ast
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
-from msgspec.structs import replace
-
-from grader.sandbox.messages import Job, Rejected
+from grader.sandbox.messages import Job, Rejected, WorkerMessage
 from grader.source.parsing import Program
 from grader.source.sameness import is_starter
 
 STILL_THE_STARTER = "this is still the starter; write your solution in it"
 
 
-def rejection(job: Job, program: Program, given: list[tuple[str, ast.stmt]]) -> Rejected | None:
+class Rules:
+    """Those of a problem that forbids and requires nothing. `enforcing.py` has the others."""
+
+    def broken(self) -> Rejected | None:
+        """What reading the code shows."""
+        return None
+
+    def start(self, home: str, send: Callable[[WorkerMessage], None]) -> None:
+        """Before any of the student's code runs. `home` is their folder, with a final slash."""
+
+    def running(self, statement: ast.stmt) -> AbstractContextManager[None]:
+        """While one of their top-level statements is compiled and run."""
+        return nullcontext()
+
+    def loaded(self) -> None:
+        """All that runs from now on is run for the graded function."""
+
+
+def rules_for(job: Job, program: Program, given: list[tuple[str, ast.stmt]]) -> Rules:
+    if not job.instructions.has_rules:
+        return Rules()
+    from grader.sandbox.worker.enforcing import Enforced
+
+    return Enforced(job, program, given)
+
+
+def lack_of_work(job: Job, program: Program) -> Rejected | None:
     """Why the program is not to be run, if there is a reason."""
     statements = [statement for _, statement in program.statements]
     if not program.skipped:  # or the student's work may be in what could not be parsed
@@ -19,13 +45,4 @@ def rejection(job: Job, program: Program, given: list[tuple[str, ast.stmt]]) -> 
             return Rejected("the file has no code in it")
         if statements and is_starter(statements, job.instructions):
             return Rejected(STILL_THE_STARTER)
-    if job.instructions.forbid:
-        from grader.source.forbidden import forbidden_use
-
-        # The given code's own functions may use anything, but the student must not through its imports.
-        imports = [each for each in given if isinstance(each[1], ast.Import | ast.ImportFrom)]
-        if use := forbidden_use(
-            job.submission, job.instructions, replace(program, statements=imports + program.statements)
-        ):
-            return Rejected(*use)
     return None

@@ -3,10 +3,12 @@
 import ast
 import re
 import sys
+from functools import cached_property
 from importlib.machinery import PathFinder
 
 from grader.records.places import Spot
-from grader.sandbox.messages import Job, Parsed
+from grader.sandbox.messages import Job, Parsed, Rejected
+from grader.sandbox.worker.rules import Rules, lack_of_work, rules_for
 from grader.source.needs.certainty import is_inert
 from grader.source.needs.misplaced import misplaced_names
 from grader.source.needs.plan import Plan
@@ -23,7 +25,7 @@ class Script:
     """`running` has each step that is to be run, with its index among all of them."""
 
     def __init__(self, job: Job, program: Program, given: list[tuple[str, ast.stmt]]) -> None:
-        self.job, self.program = job, program
+        self.job, self.program, self._given = job, program, given
         self.edits_made: list[tuple[Spot, str]] = []
         files = job.submission.files | program.written | job.instructions.files
         self._modules = {
@@ -40,6 +42,15 @@ class Script:
         self.misplaced = list(misplaced_names(plan.selection, program.prose))[:MAX_PLACES]
         if job.is_whole and any(step.is_guarded for _, step in self.running):
             self.misplaced = [each for each in self.misplaced if each.kind != "guarded"]
+
+    @cached_property
+    def rules(self) -> Rules:
+        return rules_for(self.job, self.program, self._given)
+
+    def rejection(self) -> Rejected | None:
+        """Why it is not to be run, if there is a reason."""
+        rejected = lack_of_work(self.job, self.program) or self.rules.broken()
+        return rejected and Rejected(rejected.reason, rejected.spot, self.uses())
 
     def needed_steps(self) -> dict[int, Step]:
         return {index: self.steps[index] for index in sorted(self.plan.needed)}

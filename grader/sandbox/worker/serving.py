@@ -23,7 +23,6 @@ from grader.calling.base import as_answer, kept_answers
 from grader.sandbox import messages, signals
 from grader.sandbox.host import SHORTAGE_ERRORS
 from grader.sandbox.libraries import preloadable
-from grader.sandbox.worker import rules
 from grader.sandbox.worker.capture import Capture
 from grader.sandbox.worker.exceptions import may_lack_set_up
 from grader.sandbox.worker.loader import Loader
@@ -144,12 +143,10 @@ def _read(job: messages.Job) -> Script | messages.Rejected:
         borrow(program, job.helpers)
     if not job.edited:
         script = Script(job, program, given)
-        rejected = rules.rejection(job, program, given)
-        return messages.Rejected(rejected.reason, rejected.spot, script.uses()) if rejected else script
+        return script.rejection() or script
     from grader.sandbox.worker.mending import edited_script
 
-    edited = edited_script(job, job.edited, program, given)
-    return rules.rejection(job, program, given) or edited
+    return edited_script(job, job.edited, program, given)
 
 
 class _Calls:

@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
-from grader.source.forbidden.scopes import Binding, Module
+from grader.source.forbidden.course import CourseCode
+from grader.source.forbidden.scopes import Binding, Definition, Module
 from grader.source.layout import Layout, folders_above
 from grader.source.parsing import Program
 
@@ -39,12 +40,23 @@ Meaning = NotOwn | OwnModule | OwnName
 class Meanings:
     """Follows names through imports and aliases, across all of the student's files."""
 
-    def __init__(self, submission: Submission, instructions: Instructions, program: Program) -> None:
-        self.files, self.functions = submission.files | program.written, instructions.functions
+    def __init__(
+        self, submission: Submission, instructions: Instructions, program: Program, given: list[tuple[str, ast.stmt]]
+    ) -> None:
+        self.course, self.functions = CourseCode(instructions), instructions.functions
+        folder, own = posixpath.dirname(submission.main), submission.files | program.written
+        provided = {posixpath.join(folder, name): data for name, data in self.course.modules.items()}
+        # As the worker writes them: only the given module may be the student's own copy.
+        copied = posixpath.join(folder, instructions.given or "")
+        self.files = own | provided | {name: own[name] for name in own.keys() & {copied}}
         self.layout = Layout(submission.main, self.files, program)
-        self.main = Module(submission.main, program.run_apart + program.statements)
+        self.main = Module(submission.main, given + program.run_apart + program.statements, self.course.has)
         self.modules: dict[str, Module | None] = {submission.main: self.main}
         self._known: dict[object, list[Meaning]] = {}
+
+    def known_modules(self) -> list[Module]:
+        """Those that have been read so far, beginning with the main one."""
+        return list(filter(None, self.modules.values()))
 
     def of(self, module: Module, node: ast.AST) -> list[Meaning]:
         """All that an expression may stand for; nothing if it is not a name, or an attribute of a module."""
@@ -91,7 +103,8 @@ class Meanings:
         if isinstance(binding.node, ast.alias):
             return self.imported(module, binding.node)
         value = module.value_of(binding)
-        return [own, *self.of(module, value)] if value else [own]
+        # The course may offer a forbidden function under a name of its own.
+        return [own, *self.of(module, value)] if value and not module.is_given(value) else [own]
 
     def imported(self, module: Module, alias: ast.alias) -> list[Meaning]:
         """What an import binds."""
@@ -148,8 +161,16 @@ class Meanings:
         if file not in self.modules:
             self.modules[file] = None
             with suppress(KeyError, SyntaxError, ValueError):
-                self.modules[file] = Module(file, [(file, each) for each in ast.parse(self.files[file]).body])
+                statements = [(file, each) for each in ast.parse(self.files[file]).body]
+                self.modules[file] = Module(file, statements, self.course.has)
         return self.modules[file]
+
+
+def is_fixed(meanings: list[Meaning]) -> bool:
+    """Whether they are those of an import, a built-in or a definition, and not of a variable."""
+    return bool(meanings) and all(
+        not isinstance(each, OwnName) or isinstance(each.binding.node, Definition) for each in meanings
+    )
 
 
 def attribute_access(node: ast.AST) -> tuple[ast.expr | None, str] | None:

@@ -40,7 +40,7 @@ class Methods:
         return owner is None or self._origin(module, owner) is Origin.MAYBE_OWN
 
     def _nodes(self) -> Iterator[tuple[Module, ast.AST]]:
-        for module in list(filter(None, self.meanings.modules.values())):
+        for module in self.meanings.known_modules():
             yield from ((module, node) for node in module.scope)
 
     def _defines(self, module: Module, node: ast.AST) -> bool:
@@ -118,11 +118,9 @@ class Methods:
         assert isinstance(function, Function)
         owner, name = module.scope[function], getattr(function, "name", None)
         positional = [*function.args.posonlyargs, *function.args.args]
-        is_static = any(getattr(each, "id", "") == "staticmethod" for each in getattr(function, "decorator_list", []))
-        # A method's first parameter is its object, whatever it is called.
-        own = positional[:1] if isinstance(owner, ast.ClassDef) and not is_static else []
-        if isinstance(owner, ast.ClassDef) and parameter in own:
-            return self._instance(module, owner)
+        if kind := module.class_of_self(parameter):
+            return self._instance(module, kind)
+        own = [each for each in positional[:1] if module.class_of_self(each)]
         if self.has_inputs and owner is None and name in self.meanings.functions:
             return Origin.INPUT
         if isinstance(owner, ast.ClassDef) and name == "__init__":

@@ -2,17 +2,19 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 
 from msgspec import Struct
 
+from grader.records.places import Spot
 from grader.source import definitions
 from grader.source.needs.reader import usage_of
 from grader.source.needs.usage import Usage
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-_Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 # The function, class or comprehension that a name belongs to; None is the module.
 Scope = ast.AST | None
 
@@ -28,8 +30,10 @@ class Binding(Struct, frozen=True):
 class Module:
     """One of the student's files, less the code that never runs and the annotations."""
 
-    def __init__(self, file: str, statements: list[tuple[str, ast.stmt]]) -> None:
-        self.file = file
+    def __init__(self, file: str, statements: list[tuple[str, ast.stmt]], is_given: Callable[[ast.stmt], bool]) -> None:
+        """`is_given` says whether a top-level statement is the course's."""
+        self.file, self.statements = file, [statement for _, statement in statements]
+        self._is_given = cache(is_given)
         # Each top-level statement, with the name of its file or cell.
         self.sources = {each: source for source, statement in statements for each in _that_run(statement)}
         self.parent: dict[ast.AST, ast.AST] = {}
@@ -69,11 +73,11 @@ class Module:
             return node if isinstance(child, ast.stmt) else scope
         if isinstance(node, ast.Lambda):
             return node if child is node.body else scope
-        if isinstance(scope, _Comprehension) and child is scope.generators[0].iter:
+        if isinstance(scope, Comprehension) and child is scope.generators[0].iter:
             return self.scope[scope]
-        if isinstance(node, ast.NamedExpr) and child is node.target and isinstance(scope, _Comprehension):
+        if isinstance(node, ast.NamedExpr) and child is node.target and isinstance(scope, Comprehension):
             return self.scope[scope]
-        return node if isinstance(node, _Comprehension) else scope
+        return node if isinstance(node, Comprehension) else scope
 
     def _bound_by(self, node: ast.AST) -> str | None:
         match node:
@@ -114,6 +118,38 @@ class Module:
             self._usages[statement] = usage_of(statement)
         return self._usages[statement]
 
+    @cached_property
+    def callers(self) -> dict[str, set[str]]:
+        """For each global name, the top-level functions and classes that use it."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for statement in self.sources:
+            if isinstance(statement, Definition) and (body := self.usage(statement).later):
+                for name in body.reads:
+                    found[name].add(statement.name)
+        return found
+
+    def spot(self, node: ast.AST) -> Spot:
+        return self.sources[self.statement[node]], getattr(node, "lineno", 0)
+
+    def is_given(self, node: ast.AST) -> bool:
+        """Whether it is in the course's code."""
+        return self._is_given(self.statement[node])
+
+    def function_around(self, node: ast.AST) -> ast.AST | None:
+        scope = self.scope[node]
+        while scope is not None and not isinstance(scope, Function):
+            scope = self.scope[scope]
+        return scope
+
+    def class_of_self(self, parameter: ast.arg) -> ast.ClassDef | None:
+        """A method's first parameter is its object, whatever it is called. For that one, the method's class."""
+        function = self.scope[parameter]
+        assert isinstance(function, Function)
+        owner = self.scope[function]
+        is_static = any(getattr(each, "id", "") == "staticmethod" for each in getattr(function, "decorator_list", []))
+        is_first = parameter in [*function.args.posonlyargs, *function.args.args][:1]
+        return owner if isinstance(owner, ast.ClassDef) and is_first and not is_static else None
+
     def bound(self, name: str, scope: Scope = None) -> list[Binding]:
         """The bindings that may be in force once the whole scope has run."""
         return _in_force(self._bindings.get((scope, name), []))
@@ -129,9 +165,7 @@ class Module:
                 return earlier[-1:]
             if not isinstance(owner, ast.ClassDef) or earlier:
                 return found
-        while scope is not None and not isinstance(scope, Function):
-            scope = self.scope[scope]
-        if scope is not None:  # a function is called after the whole module has run
+        if self.function_around(name):  # a function is called after the whole module has run
             return self.bound(name.id)
         return _in_force([each for each in self._bindings.get((None, name.id), []) if self._is_done(each, name)])
 

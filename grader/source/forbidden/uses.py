@@ -2,60 +2,87 @@
 
 import ast
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from itertools import filterfalse
+from collections.abc import Collection
 
-from grader.records.places import Spot
-from grader.records.submission import Submission
+from msgspec import Struct
+
 from grader.records.suite import Instructions
 from grader.source.forbidden.meanings import Meaning, Meanings, NotOwn, OwnName, attribute_access
 from grader.source.forbidden.methods import Methods
 from grader.source.forbidden.scopes import Definition, Module, children
 from grader.source.needs.certainty import is_inert
-from grader.source.parsing import Program
+from grader.source.needs.usage import closure
+
+
+class Use(Struct, frozen=True):
+    """`name` is a full one such as `numpy.sort`, a method such as `.sort`, or a construct."""
+
+    name: str
+    module: Module
+    node: ast.AST
 
 
 class Uses:
-    """Tests, drafts, other problems' code, and imports that only those need, are never reached."""
+    """Tests, drafts, other problems' code, and imports that only those need, are never reached.
 
-    def __init__(self, submission: Submission, instructions: Instructions, program: Program) -> None:
-        self.instructions, self.meanings = instructions, Meanings(submission, instructions, program)
+    `reached` has each node that has been, with its module. The course's code is followed, but uses nothing.
+    """
+
+    def __init__(self, meanings: Meanings, instructions: Instructions, ignored: Collection[ast.AST] = ()) -> None:
+        """The `ignored` statements are taken not to be there."""
+        self.instructions, self.meanings = instructions, meanings
+        self.reached: dict[ast.AST, Module] = {}
         self._waiting: deque[tuple[Module, ast.AST]] = deque()
-        self._seen: set[object] = set()
-        self._attributes: set[str] = set()
+        self._seen: set[object] = set(ignored)
+        self._attributes = set(instructions.interface.methods if instructions.interface else ())
         # Methods of classes that are in use, until some code that is in use names them.
         self._unnamed: dict[str, list[tuple[Module, ast.AST]]] = defaultdict(list)
         self._accesses: list[tuple[Module, ast.AST, ast.expr | None, str]] = []
 
-    def all(self) -> Iterator[tuple[str, Spot]]:
-        """Each full name such as `numpy.sort`, and then each forbidden method such as `.sort`, with its place."""
-        main = self.meanings.main
+    def from_functions(self) -> list[Use]:
+        """What the graded functions use."""
+        main, found = self.meanings.main, []
         for name in self.instructions.functions:
             places = [binding.node for binding in main.bound(name)] or list(main.stars)
-            for dotted in self._follow(self.meanings.exported(main, name)):
-                yield dotted, _spot(main, places[-1])
+            found += [Use(dotted, main, places[-1]) for dotted in self._follow(self.meanings.exported(main, name))]
         if self.instructions.program:  # all of its top level runs
-            for statement in filterfalse(is_inert, main.sources):
-                self._reach(main, statement)
+            for statement in main.sources:
+                if not is_inert(statement) and not main.is_given(statement):
+                    self._reach(main, statement)
+        return found + self._walk()
+
+    def from_the_rest(self) -> list[Use]:
+        """What the other functions use, in the modules that are known by now."""
+        for module in self.meanings.known_modules():
+            for node in module.scope:
+                if isinstance(node, ast.FunctionDef | ast.Lambda):
+                    self._reach(module, node)
+        return self._walk()
+
+    def _walk(self) -> list[Use]:
+        found = []
         while self._waiting:
             module, node = self._waiting.popleft()
-            yield from ((dotted, _spot(module, node)) for dotted in self._visit(module, node))
+            found += [Use(dotted, module, node) for dotted in self._visit(module, node)]
         # Only now are all of the student's modules known.
         for module, node, owner, name in self._accesses:
             if not Methods(self.meanings, name, has_inputs=not self.instructions.driver).is_own(module, owner):
-                yield f".{name}", _spot(module, node)
+                found.append(Use(f".{name}", module, node))
+        self._accesses.clear()
+        return [use for use in found if not use.module.is_given(use.node)]
 
     def _reach(self, module: Module, node: ast.AST) -> None:
         if node not in self._seen:
             self._seen.add(node)
             self._waiting.append((module, node))
+            self.reached[node] = module
 
     def _visit(self, module: Module, node: ast.AST) -> list[str]:
         for child in children(node):
-            if isinstance(child, ast.FunctionDef) and self._waits_to_be_named(node, child):
-                self._unnamed[child.name].append((module, child))
-            else:
+            if not isinstance(child, ast.FunctionDef) or not self._waits_to_be_named(module, child):
                 self._reach(module, child)
+            elif isinstance(module.scope[child], ast.ClassDef):
+                self._unnamed[child.name].append((module, child))
         if isinstance(node, ast.alias) and module.scope[node] is not None:  # an import inside a function that is used
             return [each.dotted for each in self.meanings.imported(module, node) if isinstance(each, NotOwn)]
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
@@ -70,11 +97,14 @@ class Uses:
             return self._follow(meanings)
         return []
 
-    def _waits_to_be_named(self, kind: ast.AST, method: ast.FunctionDef) -> bool:
-        """A driver or a base class may call any method, and Python calls the special ones."""
-        if not isinstance(kind, ast.ClassDef) or self.instructions.driver or kind.bases:
+    def _waits_to_be_named(self, module: Module, function: ast.FunctionDef) -> bool:
+        """A decorator, a driver or a base class may call a function, and Python calls the special methods."""
+        owner = module.scope[function]
+        if not isinstance(owner, ast.ClassDef):
+            return not function.decorator_list
+        if self.instructions.driver or owner.bases:
             return False
-        return not method.name.endswith("__") and method.name not in self._attributes
+        return not function.name.endswith("__") and function.name not in self._attributes
 
     def _name_attribute(self, name: str) -> None:
         self._attributes.add(name)
@@ -90,23 +120,31 @@ class Uses:
         return [meaning.dotted for meaning in meanings if isinstance(meaning, NotOwn)]
 
     def _reach_binding(self, module: Module, node: ast.AST) -> None:
+        if isinstance(node, Definition):
+            self._reach(module, node)
         name = node.name if isinstance(node, Definition) else getattr(node, "id", "")
         if not any(binding.node is node for binding in module.bound(name)) and module.scope[node] is not None:
             return  # a local name is in code that has been reached already
-        self._reach(module, node if isinstance(node, Definition) else module.statement[node])
+        statements = [] if isinstance(node, Definition) else [module.statement[node]]
         # Other top-level statements may change it, as `ORDERS["up"] = sorted` does.
-        for mention in module.mentions.get(name, []):
-            statement, is_binding = module.statement[mention], not isinstance(mention.ctx, ast.Load)
-            if not is_binding and not isinstance(statement, Definition) and _changes(module, mention, node):
+        statements += [module.statement[each] for each in module.mentions.get(name, []) if _changes(module, each, node)]
+        for statement in statements:
+            if not self._is_a_test(module, statement):
                 self._reach(module, statement)
+
+    def _is_a_test(self, module: Module, statement: ast.stmt) -> bool:
+        """A loop that clears the function's memo and then calls it changes its data, but is no part of it."""
+        if self.instructions.subject == "variable" or isinstance(statement, Definition | ast.Assign | ast.AnnAssign):
+            return False
+        usage, functions = module.usage(statement), set(self.instructions.functions)
+        return usage.binds.isdisjoint(functions) and not usage.reads.isdisjoint(closure(functions, module.callers))
 
 
 def _changes(module: Module, mention: ast.Name, bound: ast.AST) -> bool:
     """Whether the top-level statement around a name may change the object: calling a function does not."""
+    statement = module.statement[mention]
+    if not isinstance(mention.ctx, ast.Load) or isinstance(statement, Definition):
+        return False
     if isinstance(bound, Definition) and not isinstance(module.parent[mention], ast.Attribute):
         return False
-    return mention.id in module.usage(module.statement[mention]).plain_changes()
-
-
-def _spot(module: Module, node: ast.AST) -> Spot:
-    return module.sources[module.statement[node]], getattr(node, "lineno", 0)
+    return mention.id in module.usage(statement).plain_changes()

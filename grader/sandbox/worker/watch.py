@@ -1,0 +1,122 @@
+"""What a student's code calls as it runs, in a problem with rules. It says what is used, and what is not allowed."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from operator import attrgetter, methodcaller
+from types import FrameType, ModuleType
+from typing import Any, NoReturn
+
+from msgspec import Struct
+
+from grader.records.constructs import RECURSION
+from grader.records.places import Spot
+from grader.sandbox.messages import Rejected, Used, WorkerMessage
+from grader.sandbox.worker.recognising import Recogniser, is_among
+from grader.source.forbidden.disguises import Way
+from grader.source.forbidden.names import reason_for
+from grader.source.forbidden.reading import Reading
+
+
+class Site(Struct, frozen=True):
+    """A place in the code that calls the watch."""
+
+    spot: Spot
+    # What is used or broken by reaching it, or else how the code came by the value that is checked there.
+    rule: str = ""
+    way: Way = Way.HELD
+    # At the start of a function: how many of its calls must be under way for that to be recursion.
+    depth: int = 1
+    # Whether reading shows that the graded functions use it, so that it is no part of a test.
+    is_reached: bool = True
+
+
+class Watch:
+    """Each method that the code calls is given the index of a site. Only `checked` returns anything."""
+
+    def __init__(self, reading: Reading, recogniser: Recogniser, send: Callable[[WorkerMessage], None]) -> None:
+        self.reading, self.recogniser, self.send = reading, recogniser, send
+        self.sites: list[Site] = []
+        # For each site: whether its hook is still wanted, and for some, whether it is wanted this time.
+        self.open: list[bool] = []
+        self.due: dict[int, Callable[[], bool]] = {}
+        # False while top-level code runs that may be only a test.
+        self.is_armed = False
+
+    def add(self, site: Site) -> int:
+        self.sites.append(site)
+        self.open.append(True)
+        return len(self.sites) - 1
+
+    def required(self, index: int) -> None:
+        site = self.sites[index]
+        if (self.is_armed or site.is_reached) and _is_under_way(sys._getframe(1), site.depth):
+            self.open[:] = [is_open and each.rule != site.rule for is_open, each in zip(self.open, self.sites)]
+            self.send(Used(site.rule))
+
+    def forbidden(self, index: int) -> None:
+        site = self.sites[index]
+        if self.is_armed and _is_under_way(sys._getframe(1), site.depth):
+            self._reject(site.rule, _calling_spot(site, sys._getframe(1)))
+
+    def spelled(self, index: int, value: object) -> None:
+        self.checked(index, value)
+        self.open[index] = not self.is_armed
+
+    def checked(self, index: int, value: Any) -> Any:
+        """The value, unless it is forbidden."""
+        if not callable(value) and type(value) is not ModuleType:
+            return value
+        if type(value) in (attrgetter, methodcaller):
+            return partial(self._applied, index, value)
+        if self.is_armed and (rule := self.recogniser.rule_broken_by(value)):
+            site = self.sites[index]
+            if not self._was_given(value, rule, site.way):
+                self._reject(rule, site.spot)
+        return value
+
+    def _was_given(self, value: object, rule: str, way: Way) -> bool:
+        """Whether the code may hold it without having asked: from the course's code, or as `type(xs)`."""
+        if way in (Way.SPELLED, Way.LOOKED_UP):
+            return False
+        is_a_values_type = way is Way.HELD and isinstance(value, type)
+        return is_a_values_type or is_among(value, rule, self.reading.meanings.course.handed_on)
+
+    def _applied(self, index: int, getter: Any, owner: object) -> Any:
+        """What an `attrgetter` or a `methodcaller` finds is known only once it is applied."""
+        if type(getter) is attrgetter:
+            return self.checked(index, getter(owner))
+        return getter(_Checking(lambda name: self.checked(index, getattr(owner, name))))
+
+    def _reject(self, rule: str, spot: Spot) -> NoReturn:
+        """It raises nothing, since the code could catch that."""
+        self.send(Rejected(reason_for(rule, self.reading.instructions.forbid), spot))
+        os._exit(0)
+
+
+class _Checking:
+    """Stands in for an object, to learn which attribute is asked of it."""
+
+    def __init__(self, look_up: Callable[[str], Any]) -> None:
+        self.look_up = look_up
+
+    def __getattribute__(self, name: str) -> Any:
+        return object.__getattribute__(self, "look_up")(name)
+
+
+def _is_under_way(frame: FrameType | None, times: int) -> bool:
+    """Whether the frame's code is on the stack so many times."""
+    code = frame and frame.f_code
+    while frame and times:
+        times -= frame.f_code is code
+        frame = frame.f_back
+    return not times
+
+
+def _calling_spot(site: Site, frame: FrameType) -> Spot:
+    """For recursion that is found at the start of a function, the line at which its earlier call has stopped."""
+    earlier = frame.f_back if site.rule == RECURSION and site.depth > 1 else None
+    while earlier and earlier.f_code is not frame.f_code:
+        earlier = earlier.f_back
+    return (site.spot[0], earlier.f_lineno or site.spot[1]) if earlier else site.spot
