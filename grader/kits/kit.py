@@ -2,23 +2,25 @@
 
 import json
 import os
-import re
 from collections.abc import Collection
 from pathlib import Path
 
-from grader.authoring.show import handout
 from grader.course.finding import KIT_FOLDER, KIT_SUFFIX, find_specs
 from grader.course.loading import load_course
 from grader.course.portable import portable
 from grader.errors import GradeError
+from grader.kits import proof
 from grader.kits.folder import MANIFEST, Changes, Files, holds_a_secret, other_files, write_kit, written_before
+from grader.kits.secrets import Answers, hidden_cases, hidden_values
+from grader.kits.students import ARCHIVE, StudentFiles, file_stem
 from grader.kits.wheel import own_wheel, zipped
 from grader.records import suite
 from grader.records.exercise import Exercise
 from grader.reports import screen
-from grader.spec.reader import read_spec
+from grader.spec.reader import read_spec, read_specs
 
 TEMPLATES = Path(__file__).with_name("templates")
+_WITHOUT_INPUTS = ("variable", "written")
 
 
 def make_kit(specs: list[str], *, out: str, platform: str, seed: int) -> None:
@@ -41,13 +43,35 @@ def _write_gradescope(course: list[Exercise], out: Path, seed: int) -> list[str]
     return remarks
 
 
-def _write_public(course: list[Exercise], folder: Path, platform: str) -> list[str]:
+def _public_files(course: list[Exercise], platform: str) -> tuple[Files, list[str]]:
+    """Raises GradeError if any of them gives something away. They come with remarks on the handouts."""
+    paths = dict.fromkeys(each.spec for each in course if each.spec)
+    specs = {spec.problem.id: spec for path in paths for spec in read_specs(path)}
+    solutions = [code for each in course for code in proof.solutions_of(specs[each.suite.id], each.suite.instructions)]
+    answers = Answers(hidden_cases([spec.problem for spec in specs.values()]), hidden_values(course))
+    files, remarks = _checks(course), list[str]()
     if platform == "classroom50":
-        files = _checks(course) | {"autograder.py": _template("autograder.py.txt")}
+        files["autograder.py"] = _template("autograder.py.txt")
+    else:
+        work = StudentFiles(course, specs, solutions, answers, _template("set_up.py.txt").decode())
+        files, remarks = _for_students(work) | files, work.remarks
+        provided = _provided(course, [*files, ARCHIVE] if work.has_notebooks else files)
+        files |= provided
+        if work.has_notebooks:
+            inside = [name for name in files if name in provided or name.startswith(f"{KIT_FOLDER}/")]
+            files[ARCHIVE] = zipped({name: files[name] for name in inside})
+    for each in course:
+        proof.refuse_hidden_tests(specs[each.suite.id], each.suite)
+    proof.refuse_leaks(files, solutions, answers)
+    return files, remarks
+
+
+def _write_public(course: list[Exercise], folder: Path, platform: str) -> list[str]:
+    files, remarks = _public_files(course, platform)
+    if platform == "classroom50":
         advice = "Copy its files to CLASSROOM/autograders/ASSIGNMENT/, where they are served publicly."
     else:
-        files, advice = _checks(course) | _for_students(course), "Commit it as a template repository."
-        files |= _provided(course, files)
+        advice = "Commit it as a template repository."
     changes = _written(course, folder, files, is_whole=True)
     others = other_files(folder, files.keys() - changes.kept)
     public = {data for each in course for data in each.suite.instructions.files.values()}
@@ -60,13 +84,14 @@ def _write_public(course: list[Exercise], folder: Path, platform: str) -> list[s
         advice += " It holds no reference and no hidden case."
     return [
         f"Wrote {folder}. {advice}",
+        *remarks,
         *(f"Removed {folder / name}, which is not part of this kit." for name in changes.removed),
         *(f"Kept {folder / name}, which is someone's own work; delete it to get a new one." for name in changes.kept),
         *(f"Kept {folder / name}, which someone has edited; it is not part of this kit." for name in changes.stale),
         *(
             f"{each.suite.id} has {len(each.suite.generated)} practice inputs, since your own run uses the rest."
             for each in course
-            if len(each.suite.generated) < 20
+            if len(each.suite.generated) < 20 and each.suite.instructions.subject not in _WITHOUT_INPUTS
         ),
     ]
 
@@ -83,7 +108,7 @@ def _refuse_if_unfit(each: Exercise, folder: Path, *, public: bool) -> None:
     if each.spec is None:
         raise GradeError("a kit is made from specs, not from another kit")
     if not public:
-        problem = read_spec(each.spec).problem
+        problem = read_spec(each.spec, each.suite.id).problem
         for name in filter(os.path.isabs, [problem.reference, *problem.files, problem.given or ""]):
             raise GradeError(f"{each.spec} names {name} by a full path, which will not exist there; make it relative")
         return
@@ -92,7 +117,7 @@ def _refuse_if_unfit(each: Exercise, folder: Path, *, public: bool) -> None:
             f"{each.spec} cannot go in a kit: its checker is part of the reference, and would show students how to "
             "solve it. Instead of a checker, use a driver that puts answers in a standard form, such as sorted."
         )
-    if not each.suite.visible:
+    if not each.suite.visible and each.suite.instructions.subject not in _WITHOUT_INPUTS:
         raise GradeError(f"{each.spec} cannot go in a kit: it has no public case and no input to spare")
     for path in each.secrets:
         if Path(path).is_relative_to(os.path.realpath(folder)):
@@ -104,7 +129,7 @@ def _template(name: str) -> bytes:
 
 
 def _stems(course: list[Exercise]) -> dict[str, Exercise]:
-    stems = {re.sub(r"[^\w-]+", "_", each.suite.id): each for each in course}
+    stems = {file_stem(each.suite.id): each for each in course}
     if len({stem.casefold() for stem in stems}) < len(course):
         raise GradeError("two problems have ids that give the same file name; make them differ by a letter or digit")
     return stems
@@ -134,15 +159,10 @@ def _checks(course: list[Exercise]) -> Files:
     return files | {f"{KIT_FOLDER}/{name}": wheel, "check.py": _template("check.py")}
 
 
-def _for_students(course: list[Exercise]) -> Files:
-    files, rows = {}, []
-    for stem, each in _stems(course).items():
-        files[f"problem_{stem}.md"] = handout(each.suite, with_starter=False).encode()
-        files[f"problem_{stem}.py"] = each.suite.instructions.starter.encode()
-        title = re.sub(r"[][|]", r"\\\g<0>", " ".join(each.suite.title.split()))
-        rows.append(f"| [{title}](problem_{stem}.md) | `problem_{stem}.py` |")
-    return files | {
-        "README.md": _template("README.md").replace(b"PROBLEMS", "\n".join(rows).encode()),
+def _for_students(work: StudentFiles) -> Files:
+    readme = _template("README.md").replace(b"PROBLEMS", "\n".join(work.rows).encode())
+    return work.files | {
+        "README.md": readme + _template("README_notebooks.md") if work.has_notebooks else readme,
         ".github/workflows/grade.yml": _template("github.yml"),
         ".gitlab-ci.yml": _template("gitlab.yml"),
         ".gitignore": b".grade-env/\n__pycache__/\n",

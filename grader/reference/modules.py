@@ -14,6 +14,7 @@ from typing import Any
 
 from grader.reference.provided import Provided
 from grader.reference.workspace import Workspace
+from grader.source import definitions
 from grader.source.rewriting import RUNTIME, Rewriter, called_name
 
 MODULE = "reference"
@@ -42,6 +43,10 @@ class SourceFile:
     def text_of(self, node: ast.AST) -> str:
         """The source of a node of the tree, or of a rewritten copy of it."""
         return ast.get_source_segment(decode_source(Path(self.path).read_bytes()), node) or ""
+
+    def outline(self, functions: list[str]) -> str:
+        """A starter for them."""
+        return definitions.outline(self.tree, functions)
 
     def set_up(self, module: ModuleType) -> None:
         """Gives a new module what it expects to find, before any of its code runs."""

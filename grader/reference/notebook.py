@@ -12,10 +12,12 @@ from grader.errors import GradeError, LocatedError
 from grader.reference.modules import SourceFile
 from grader.reference.provided import Provided
 from grader.reference.workspace import Workspace, unobserved
+from grader.source import definitions
 from grader.source.code_files import Unreadable, read_code
 from grader.source.needs.plan import Plan
 from grader.source.needs.steps import Step, steps_of
 from grader.source.notebooks import shell
+from grader.source.notebooks.markers import scaffold
 from grader.source.notebooks.written import import_written
 from grader.source.parsing import MAX_REPAIRS, Program, parse_file
 from grader.source.reference_lines import LINES_PER_CELL
@@ -92,6 +94,15 @@ class NotebookFile(SourceFile):
 
     def text_of(self, node: ast.AST) -> str:
         return next((ast.unparse(each) for each in ast.walk(self.tree) if _span(each) == _span(node)), "")
+
+    def outline(self, functions: list[str]) -> str:
+        """Where a solution is marked inside a definition, students get the rest of that definition."""
+        found = {
+            each.name: (self.program.sources[cell], each)
+            for cell, each in read_program(Path(self.path)).statements
+            if isinstance(each, ast.FunctionDef | ast.ClassDef) and each.name in functions
+        }
+        return "\n\n".join(scaffold(*pair) or definitions.outline(self.tree, [name]) for name, pair in found.items())
 
     def set_up(self, module: ModuleType) -> None:
         """IPython's names, and the files of `%%writefile` cells."""

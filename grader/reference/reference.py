@@ -207,7 +207,7 @@ class Reference:
             return class_outline(self.graded_class, vars(self.module), self.provided.given_tree)
         if self.problem.variable:
             return f"{self.problem.variable} = ...\n"
-        outline = definitions.outline(self.tree, functions)
+        outline = self.source.outline(functions)
         if len(functions) > 1 and self.problem.has_several_outputs:
             # A function that is not yet written must not end the driver, and so cost the others their credit.
             return outline.replace("raise NotImplementedError", "pass")

@@ -1,6 +1,7 @@
 """Whether two files hold the same solution, whatever their layout, comments and docstrings."""
 
 import ast
+from collections.abc import Iterable
 
 from grader.records.suite import Instructions
 from grader.source import definitions
@@ -20,13 +21,42 @@ def essence(statements: list[ast.stmt], functions: list[str]) -> tuple[str, ...]
 
 
 def is_starter(statements: list[ast.stmt], instructions: Instructions) -> bool:
-    """Whether the file defines what the starter does, with the problem's functions as they were given."""
+    """Whether the problem's functions are as they were given. The file may hold other parts too."""
     starter = _starter(instructions)
+    if instructions.subject == "variable":
+        mine, given = (_makers(each, instructions.functions[0]) for each in (statements, starter))
+        return bool(given) and _has_gap(given) and _words(mine) == _words(given)
     lengths = _lengths(starter)
     # The lengths spare nearly every submission the full comparison.
-    if _lengths(statements) != lengths or not lengths.keys() & instructions.functions:
+    if not lengths.items() <= _lengths(statements).items() or not lengths.keys() & instructions.functions:
         return False
-    return has_starter_functions(statements, instructions)
+    if has_starter_functions(statements, instructions):
+        return True
+    # A handout gives the imports and data that a starter uses.
+    mine, given = (_last_definitions(each, lengths) for each in (statements, starter))
+    return _has_gap(given) and _words(mine) == _words(given) and _is_only_defined(statements, instructions.functions)
+
+
+def _makers(statements: list[ast.stmt], name: str) -> list[ast.stmt]:
+    return [each for each in statements if name in definitions.bound_names(each) | definitions.changed_names(each)]
+
+
+def _last_definitions(statements: list[ast.stmt], names: Iterable[str]) -> list[ast.stmt]:
+    last: dict[str, ast.stmt] = {each.name: each for each in statements if isinstance(each, _DEFINITIONS)}
+    return [last[name] for name in names]
+
+
+def _is_only_defined(statements: list[ast.stmt], names: list[str]) -> bool:
+    return all(isinstance(each, _DEFINITIONS) for name in names for each in _makers(statements, name))
+
+
+def _has_gap(statements: list[ast.stmt]) -> bool:
+    """Whether there is a `...` or a NotImplementedError where code is to go."""
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    holders = [node.value for node in nodes if isinstance(node, ast.Assign | ast.Expr | ast.Return)]
+    return any(getattr(node, "id", "") == "NotImplementedError" for node in nodes) or any(
+        isinstance(value, ast.Constant) and value.value is ... for value in holders
+    )
 
 
 def is_all_starter(statements: list[ast.stmt], instructions: Instructions) -> bool:
@@ -56,7 +86,7 @@ def _starter(instructions: Instructions) -> list[ast.stmt]:
 
 
 def _lengths(statements: list[ast.stmt]) -> dict[str, int]:
-    return {s.name: len(s.body) for s in statements if isinstance(s, _DEFINITIONS)}
+    return {s.name: sum(not does_nothing(step) for step in s.body) for s in statements if isinstance(s, _DEFINITIONS)}
 
 
 def _imports_everything(statement: ast.stmt) -> bool:

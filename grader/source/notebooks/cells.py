@@ -14,6 +14,7 @@ from grader.source.notebooks.disk import Disk
 from grader.source.notebooks.magics import TIMERS, WRAPPERS
 from grader.source.notebooks.running import read_run
 from grader.source.notebooks.scanning import first_code_line
+from grader.source.notebooks.set_up_cell import is_set_up
 from grader.source.program import Program, Unparsable, decoded, on_line, parse_python
 
 # How many magics may be inside each other.
@@ -54,6 +55,7 @@ class CellReader:
         helpers = [data for name, data in self.disk.files.items() if name.endswith((".py", ".ipynb"))]
         texts = [*helpers, *(text.encode(errors="replace") for text in self.program.sources.values())]
         self.program.imports_ipython = any(b"import IPython" in text or b"from IPython" in text for text in texts)
+        self.program.statements = [each for each in self.program.statements if not is_set_up(each[1])]
         with suppress(RecursionError):
             self.program.statements = resets.applied(self.program.statements)
 

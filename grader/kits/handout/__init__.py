@@ -1,0 +1,1 @@
+"""Makes the notebook that students get from the reference notebook."""

@@ -1,0 +1,102 @@
+"""The reference notebook as a handout is made from it: where its solutions and questions are, and what they need."""
+
+import ast
+import re
+from pathlib import Path
+
+from grader.kits.handout.blocks import Block, code_cells
+from grader.kits.handout.cells import Cell, read_cells
+from grader.kits.handout.mentions import Mentions
+from grader.kits.handout.omissions import Omission
+from grader.kits.handout.text import public_text
+from grader.records.suite import Suite
+from grader.reference.notebook import hook_names, read_program
+from grader.source import definitions
+from grader.source.needs.plan import Plan
+from grader.source.notebooks.running import files_run_by
+from grader.spec.model import Problem, as_list
+
+
+class Master:
+    def __init__(self, path: Path, problems: list[Problem], suites: list[Suite]) -> None:
+        """`problems` are all that the notebook holds answers to, and `suites` those that go in its handout."""
+        self.path, self.suites = path, suites
+        self.graded = [name for each in problems for name in as_list(each.function)]
+        self.variables = {each.variable for each in problems if each.variable}
+        self.hooks = {name for each in problems for name in hook_names(each)}
+        self.omissions: list[Omission] = []
+        questions = [each.written.strip() for each in problems if each.written]
+        self.cells = public_text(read_cells(path), questions, self.graded, self.omissions, str(path))
+        self.program = read_program(path)
+        self.code = code_cells(self.cells, self.program, str(path))
+        self.blocks = [block for cell in self.code for block in cell.blocks]
+        self.libraries = {name for block in self.blocks if block.only_imports for name in block.binds}
+        self.own_names = {name for block in self.blocks for name in block.binds} - self.libraries
+        texts = [cell.text for cell in self.cells if not cell.is_code]
+        self.mentions = Mentions([*texts, *(text for suite in suites for text in _statements(suite))])
+        # The blocks that make each graded name, drafts included; and the one that its starter replaces.
+        self.makers = {
+            name: [each for each in self.blocks if name in each.binds | each.changes] for name in self.graded
+        }
+        self.homes = {name: home for name in self.graded if (home := self._home(name))}
+        self.needed = self._needed()
+        self.answer_cells = {number for name in self.homes for number in self._answer_cells(name)}
+        self.files = {name for suite in suites for name in suite.instructions.files}
+
+    def _home(self, name: str) -> Block | None:
+        return next((block for block in reversed(self.makers[name]) if name in block.binds), None)
+
+    def _needed(self) -> set[Block]:
+        """By a solution or a hook."""
+        owners = [block for block in self.blocks for _ in block.steps]
+        steps = [step for block in self.blocks for step in block.steps]
+        plan = Plan(steps, [*self.graded, *sorted(self.hooks)], is_notebook=True, has_modules=False)
+        return {owners[place] for place in plan.needed}
+
+    def _answer_cells(self, name: str) -> range:
+        """The numbers of the cells from a part's question to its solution."""
+        last = self.homes[name].cell.number
+        before = [cell for cell in self.cells if not cell.is_code and cell.number < last]
+        asking = [cell for cell in before if re.search(rf"\b{name}\b", cell.text)]
+        question: Cell | None = next(reversed(asking or before), None)
+        return range(question.number if question else 0, last + 1)
+
+    @property
+    def is_marked_up(self) -> bool:
+        """Whether the instructor has marked every solution for Otter or nbgrader, and so meant the rest to go out."""
+        return all(home.has_markers or home.mark == "solution" for home in self.homes.values()) and any(
+            home.has_markers for home in self.homes.values()
+        )
+
+    def starter_names(self) -> set[str]:
+        """What the starters use, such as the default of a parameter."""
+        names: set[str] = set()
+        for suite in self.suites:
+            try:
+                names.update(*map(definitions.used_names, ast.parse(suite.instructions.starter).body))
+            except SyntaxError:
+                continue
+        return names
+
+    def needs_private_file(self, block: Block, withheld: set[str]) -> bool:
+        """`withheld` are the files that the notebook writes in cells that were left out."""
+        names = files_run_by(block.text) if "%run" in block.text else set()
+        for step in block.steps:
+            names |= {text for usage in step.usage.now_and_later() for text in usage.texts if len(text) < 200}
+            names |= {f"{path.partition('.')[0]}{end}" for path in step.imports() for end in (".py", "/__init__.py")}
+        written = self.program.written.keys() - withheld
+        return any(
+            (name in withheld or _is_file(self.path.parent / name)) and name not in self.files and name not in written
+            for name in (each.removeprefix("./") for each in names)
+        )
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except (OSError, ValueError):  # a string that cannot be a path
+        return False
+
+
+def _statements(suite: Suite) -> list[str]:
+    return [suite.statement, suite.part.statement] if suite.part else [suite.statement]

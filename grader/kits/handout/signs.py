@@ -1,0 +1,80 @@
+"""What a block looks like: loading data, a plain value, a plot, a test or a draft."""
+
+import ast
+import re
+
+from grader.kits.handout.blocks import Block
+from grader.source.needs.sharing import root_of
+from grader.source.rewriting import called_name
+
+_LOADS = re.compile(r"read|load|genfromtxt|fromfile|fetch_|make_(blobs|class|regr|moons|circles)|urlretrieve|open$")
+_DRAWS = re.compile(r"default_rng|RandomState|(manual_)?seed$|rand|(standard_)?normal$|uniform$|integers$")
+# Calls that only pass on what was loaded, or name its file.
+_PLUMBING = {"Path", "join", "split", "splitlines", "strip", "list", "array", "StringIO", "DictReader", "reader"}
+_SHOWS = {"print", "display", "head", "tail", "info", "describe"}
+_PLOTS = {"plot", "scatter", "imshow", "hist", "bar", "show", "subplots", "figure", "contourf", "display"}
+_TESTS = re.compile(r"assert|(is|all)close|array_equal|approx|equals$")
+
+
+def calls(block: Block) -> list[str]:
+    return [called_name(node.func) for node in block.nodes if isinstance(node, ast.Call)]
+
+
+def gets_data(block: Block) -> bool:
+    """Whether it reads a file or draws random numbers, among other things."""
+    return any(_LOADS.match(name) or _DRAWS.match(name) for name in calls(block))
+
+
+def only_gets_data(block: Block) -> bool:
+    computes = (ast.BinOp, ast.Compare, ast.comprehension, ast.For, ast.While, ast.Subscript)
+    if block.is_definition or any(isinstance(node, computes) for node in block.nodes) or not gets_data(block):
+        return False
+    return all(_LOADS.match(name) or _DRAWS.match(name) or name in _PLUMBING for name in calls(block))
+
+
+def only_shows(block: Block) -> bool:
+    """As `rides.head()` and `print(X.shape)` do."""
+    plain = (ast.Expr, ast.Call, ast.Attribute, ast.Name, ast.Constant, ast.Tuple, ast.expr_context)
+    return all(isinstance(node, plain) for node in block.nodes) and _SHOWS.issuperset(calls(block))
+
+
+def plots(block: Block) -> bool:
+    return not _PLOTS.isdisjoint(calls(block))
+
+
+def tests(block: Block) -> bool:
+    return any(isinstance(node, ast.Assert | ast.Compare) for node in block.nodes) or any(
+        map(_TESTS.match, calls(block))
+    )
+
+
+def only_sets_up(block: Block, libraries: set[str]) -> bool:
+    """As `plt.style.use("ggplot")` does."""
+    match block.statement:
+        case ast.Expr(value=ast.Call(func=function)):
+            return block.reads <= libraries and bool(re.match(r"set|use|filter|simplefilter", called_name(function)))
+        case ast.Assign(targets=[ast.Subscript() | ast.Attribute() as target]):
+            return root_of(target) in libraries
+    return False
+
+
+def may_be_draft_of(block: Block, solution: Block) -> bool:
+    """Whether it is a function or class with a name or outline like the solution's, that does without it."""
+    mine, theirs = block.statement, solution.statement
+    if not block.reads.isdisjoint(solution.binds) or plots(block):
+        return False
+    if any(name.lower() in own.lower() for name in solution.binds if len(name) > 2 for own in block.binds):
+        return True
+    if isinstance(mine, ast.ClassDef) and isinstance(theirs, ast.ClassDef):
+        return _methods(theirs) <= _methods(mine)
+    if gets_data(block) or not any(isinstance(node, ast.Return | ast.Lambda) for node in block.nodes):
+        return False
+    return _parameters(block) == _parameters(solution) and isinstance(theirs, ast.FunctionDef)
+
+
+def _methods(definition: ast.ClassDef) -> set[str]:
+    return {each.name for each in definition.body if isinstance(each, ast.FunctionDef) and each.name[0] != "_"}
+
+
+def _parameters(block: Block) -> int:
+    return next((len(node.args) for node in block.nodes if isinstance(node, ast.arguments)), -1)
