@@ -1,11 +1,15 @@
 """Problems that are programs: they read lines and print."""
 
 import random
+import re
+import textwrap
 import xml.etree.ElementTree as ET
 
 import pytest
 from support import Workspace, failed_cases, notebook, statuses
 
+from grader.errors import GradeError
+from grader.spec.reader import read_spec
 from grader.values import bands, compare
 from grader.values.printed import Printed
 
@@ -67,6 +71,11 @@ RIGHT_PROGRAMS = {
     + "exec('q = cents // 25')\nc = eval('cents % 25')\nprint('Quarters: {q}\\nCents: {c}'.format(**locals()))",
     "dataclass": "import dataclasses, pickle\n@dataclasses.dataclass\nclass P:\n    n: int\n"
     "cents = pickle.loads(pickle.dumps(P(int(input())))).n\n" + SHOW,
+    "own_exec": "def exec(command):\n" + indented(RIGHT) + "exec('go')\n",
+    "logs": "import logging, sys\nlogging.basicConfig(stream=sys.stdout, format='%(message)s')\n"
+    f"{READ}logging.error({TEXT})\n",
+    "precision": "import decimal\ncents = int(+decimal.Decimal(input()))\ndecimal.getcontext().prec = 1\n" + SHOW,
+    "counts_lines": READ + "try:\n    while True:\n        input('More? ')\nexcept EOFError:\n    pass\n" + SHOW,
     "thread": "import threading\n" + MAIN + "threading.Thread(target=main).start()\n",
     "sleeps": "import time\ntime.sleep(1)\n" + RIGHT,
     "long_sum": "zero = " + " + ".join(["0"] * 300) + "\n" + RIGHT,
@@ -163,6 +172,7 @@ def test_the_search_the_line_and_the_credit_are_those_of_a_function(graded):
     assert [results[name]["suspect"]["line"] for name in ("slip", "typo", "extra", "raises")] == [3, 3, 4, 3]
     assert (results["wrong_cell"]["suspect"]["cell"], results["wrong_cell"]["suspect"]["line"]) == (3, 2)
     assert [(each["cell"], each["line"]) for each in results["raising_cell"]["counterexample"]["traceback"]] == [(2, 2)]
+    assert results["slip"]["excerpt"]["lines"] == WRONG_PROGRAMS["slip"].splitlines()
     assert results["constant"]["score"] == 0
     assert failed_cases(results["slip"])["secret"] == "wrong answer"
     assert "877" not in str(
@@ -187,14 +197,14 @@ def test_a_transcript_has_what_was_typed_and_printed_in_order(graded):
 
 
 def test_every_report_shows_the_transcript_as_text(graded):
-    work, _ = graded
+    here, _ = graded
     marked = "> line 2 Cents: 24 Cents: 0"
-    assert f"typed 24 How much? 24 line 1 Quarters: 0 Quarters: 0 {marked}" in work.run(work.toy, "class/slip.py").text
-    assert marked in " ".join("".join(ET.parse(work.path / "junit.xml").getroot().itertext()).split())
-    pages = {path.name: path.read_text() for path in (work.path / "pages/students").iterdir()}
+    assert f"typed 24 How much? 24 line 1 Quarters: 0 Quarters: 0 {marked}" in here.run(here.toy, "class/slip.py").text
+    assert marked in " ".join("".join(ET.parse(here.path / "junit.xml").getroot().itertext()).split())
+    pages = {path.name: path.read_text() for path in (here.path / "pages/students").iterdir()}
     assert any('<mark class="passed">Cents: 24</mark>' in page for page in pages.values())
     assert any("&lt;b&gt;[red]\\x1b[2J" in page for page in pages.values())
-    assert "<b>[red]\\x1b[2J" in work.run(work.toy, "class/markup.py").out
+    assert "<b>[red]\\x1b[2J" in here.run(here.toy, "class/markup.py").out
 
 
 def accepts(right, printed, decimals=6, relative=0):
@@ -240,3 +250,287 @@ def test_any_text_is_right_for_itself():
     for _ in range(20_000):
         text = "".join(generator.choices("00159..--+e:/, a\n٣", k=generator.randint(0, 12)))
         assert accepts(text, text), text
+
+
+def problem(here, spec, reference, name="sum"):
+    common = f"program: {name}.py\nreference: {name}.py\ngenerated: {{count: 30}}\n"
+    return here.problem(common + textwrap.dedent(spec), reference, name)
+
+
+def test_each_kind_of_input_is_typed(here):
+    spec = """\
+    inputs:
+      n: {type: int, min: 0, max: 3}
+      names: {type: list, of: {type: str}, length: n}
+      flag: {type: bool}
+      x: {type: float}
+      pair: {type: tuple, items: [{type: int}, {type: choice, options: [a, b]}]}
+      grid: {type: array, shape: [2, 2], dtype: int}
+      rows: {type: list, of: {type: list, of: {type: int}}, length: 1}
+      last: {type: int, optional: true}
+    cases:
+      - name: all
+        args: {n: 2, names: [" a", ""], flag: true, x: 2, pair: [1, a], grid: [[1, 2], [3, 4]], rows: [[5, 6]]}
+        answer: ["2", " a", "", "True", "2.0", "1 a", "1 2", "3 4", "5 6"]
+    """
+    spec = problem(here, spec, "print(open(0).read())")
+    results = here.submit_all({"echo": "import sys\nprint(*sys.stdin, sep='')", "silent": "input()"}, spec=spec)
+    assert statuses(results) == {"echo": "passed", "silent": "failed"}
+    assert "Typed: 2 a True 2.0 1 a 1 2 3 4 5 6 Printed: 2 a True" in here.run("show", spec).text
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ("inputs: {x: {type: dict, keys: {type: int}, values: {type: int}}}", "`x` cannot be typed"),
+        ("inputs: {x: {type: array, shape: [2, 2, 2]}}", "nested too deeply"),
+        ("inputs: {x: {type: tuple, items: [{type: list, of: {type: int}}]}}", "nested too deeply"),
+        ("inputs: {x: {type: any_of, options: [{type: int}, null]}}", "may be null"),
+        ("inputs: {x: {type: choice, options: [[1]]}}", "has an option that is not"),
+        ('inputs: {x: {type: str, alphabet: "a\\n"}}', "line break"),
+        ("order: any", "`order` does not go with `program`"),
+        ("outputs: [a, b]", "`outputs` does not go with `program`"),
+    ],
+)
+def test_a_spec_that_a_program_cannot_have_is_refused(here, keys, words):
+    spec = problem(here, f"{keys}\ncases: [{{name: a}}]", "print(1)")
+    with pytest.raises(GradeError, match=words):
+        read_spec(spec)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reference", "words"),
+    [
+        ("program: change.py", "program: src/change", RIGHT, "name of the file that students hand in"),
+        ("reference: change.py", "reference: a.ipynb", RIGHT, "a .py file of its own"),
+        ("Cents: 16", "Cents: 17", RIGHT, "but the reference gives 'Quarters: 1\\nCents: 16'"),
+        ('"Cents: 0"]', "Cents: 0]", RIGHT, "quote a line that holds a colon"),
+        ("", "", RIGHT + "print(input())", "change.py:4: the reference raised EOFError: the program asks for more"),
+        ("", "", RIGHT + "return", "change.py:4: importing the reference raised SyntaxError"),
+        ("", "", READ + "while True: print('x' * 1000)", "prints more than 10,000,000 bytes"),
+    ],
+)
+def test_a_reference_that_does_not_fit_is_refused(here, old, new, reference, words):
+    run = here.submit(RIGHT, spec=here.problem(SPEC.replace(old, new), reference, "change"))
+    assert run.status == 2 and words in run.text
+
+
+TIP = 'bill = float(input("Bill? "))\nprint(f"Tip on ${bill:.2f}: ${bill * 0.15:.2f}")\n'
+TIP_SPEC = "inputs: {bill: {type: float, min: 1, max: 500}}\ncases: [{name: a, args: {bill: 10}}]\n"
+
+
+@pytest.mark.parametrize(("numbers", "unformatted"), [("by_value", "passed"), ("as_written", "failed")])
+def test_money_is_judged_apart_from_half_cents(here, numbers, unformatted):
+    spec = problem(here, f"{TIP_SPEC}numbers: {numbers}", TIP)
+    sources = {
+        "other_sum": TIP.replace("* 0.15", "* 15 / 100"),
+        "decimal": "from decimal import Decimal\n" + TIP.replace("float", "Decimal").replace("0.15", "15 / 100"),
+        "unformatted": TIP.replace("bill * 0.15:.2f", "round(bill * 0.15, 2)"),
+        "cut": TIP.replace("bill * 0.15:.2f", "int(bill * 15) / 100:.2f"),
+    }
+    expected = {"other_sum": "passed", "decimal": "passed", "unformatted": unformatted, "cut": "failed"}
+    slips = {"label": TIP.replace("Tip", "Tax"), "digits": TIP.replace("15:.2f", "15:.1f")}
+    results = here.submit_all(sources | slips, spec=spec)
+    assert statuses(results) == expected | dict.fromkeys(slips, "failed")
+    assert results["label"]["suspect"]["line"] == 2
+    assert ("add `numbers: as_written`" in here.run("check", spec).text) == (numbers == "by_value")
+
+
+def test_given_files_seeds_and_exceptions(here):
+    here.write("course/stock.py", "STOCK = [1, 2]\n")
+    here.write("course/rate.txt", "7")
+    spec = """\
+    given: stock.py
+    files: [rate.txt]
+    seeded: true
+    raises: [ValueError]
+    inputs: {n: {type: any_of, options: [{type: int}, {type: choice, options: [x]}]}}
+    cases: [{name: a, args: {n: 1}}, {name: b, args: {n: x}, raises: ValueError}]
+    """
+    body = "import random\nSTOCK.append(int(input()))\nprint(sum(STOCK), open('rate.txt').read(), random.random())\n"
+    sources = {
+        "bare": body,
+        "imports": "from stock import *\n" + body,
+        "catches": "try:\n" + indented(body) + "except ValueError:\n    print('Bad')\n",
+    }
+    results = here.submit_all(sources, spec=problem(here, spec, body))
+    assert statuses(results) == {"bare": "passed", "imports": "passed", "catches": "failed"}
+    assert results["catches"]["counterexample"]["reason"] == "ends normally, where it should raise ValueError"
+
+
+HOOKS = """\
+from math import *
+LOWEST = 1
+def is_valid(n):
+    return n % 10 != 7
+def any_order(got, expected, n):
+    return sorted(got.split()) == sorted(expected.split())
+def forgets_itself():
+    n = int(input())
+    print(*(d for d in range(LOWEST, floor(n)) if n % d == 0))
+print("Number?")
+n = int(input())
+for d in range(LOWEST, n + 1):
+    if n % d == 0:
+        print(d)
+"""
+
+
+def test_hooks_are_functions_of_the_reference_and_it_can_be_checked(here):
+    spec = """\
+    inputs: {n: {type: int, min: 1, max: 60}}
+    precondition: is_valid
+    checker: any_order
+    mistakes: [{function: forgets_itself, hint: A number divides itself.}]
+    solutions: [down.py]
+    cases: [{name: a, args: {n: 6}}]
+    """
+    down = "print('Number?')\nn = int(input())\nassert n % 10 != 7\nprint(*(d for d in range(n, 0, -1) if not n % d))\n"
+    here.write("course/down.py", down)
+    spec = problem(here, spec, HOOKS)
+    results = here.submit_all({"down": down, "short": HOOKS.split('print("N')[0] + "forgets_itself()"}, spec=spec)
+    assert statuses(results) == {"down": "passed", "short": "failed"}
+    assert results["short"]["hints"][0] == "A number divides itself."
+    run = here.run("check", spec)
+    assert run.status == 0, run.text
+    for words in ("all 1 known mistakes are caught", "down.py passes", "prints `Number?` and then reads", "every line"):
+        assert words in run.text
+    caught, made = map(int, re.search(r"(\d+) of (\d+) mutants", run.text).groups())
+    assert made > 5 and made - 4 < caught
+
+
+def test_forbid_reads_a_program_as_it_is_written(here):
+    spec = "inputs: {xs: {type: list, of: {type: int}}}\nforbid: [sum, math]\ncases: [{name: a, args: {xs: [1, 2]}}]"
+    read, loop = "xs = [int(line) for line in open(0)]\n", "sum = 0\nfor x in xs:\n    sum += x\nprint(sum)\n"
+    sources = {
+        "own_name": read + loop,
+        "draft": "def draft(xs):\n    return sum(xs)\n" + read + loop.replace("sum", "total"),
+        "slip": read + loop.replace("= 0", "= 1"),
+        "same_name": read + "sum = sum(xs)\nprint(sum)\n",
+        "guarded": read + "def main():\n    print(sum(xs))\nif __name__ == '__main__':\n    main()\n",
+        "star": "from math import *\n" + read + "print(fsum(xs))\n",
+        "our_name": "def __program__():\n" + indented(read + "print(sum(xs))") + "__program__()\n",
+        "in_class": read + "class A:\n    print(sum(xs))\n",
+    }
+    here.write("class/helper/sum.py", "import work\n")
+    here.write("class/helper/work.py", read + "print(sum(xs))\n")
+    results = here.submit_all(sources, spec=problem(here, spec, read + loop))
+    assert {name for name, each in results.items() if each["status"] == "passed"} == {"own_name", "draft"}
+    assert {name for name, each in results.items() if "not allowed" in each["message"]} == {
+        "same_name",
+        "guarded",
+        "star",
+        "in_class",
+        "our_name",
+        "helper",
+    }
+    assert results["slip"]["suspect"]["line"] == 2
+
+
+def hand_in(here, students):
+    for student, files in students.items():
+        for name, source in files.items():
+            here.write(f"class/{student}/{name}", source)
+
+
+WRONG = WRONG_PROGRAMS["slip"]
+
+
+def test_the_file_is_chosen_by_its_name_or_as_the_only_one(here):
+    here.write("course/coins.py", "SEEN = []\n")
+    spec = here.problem(SPEC, "import coins\ncoins.SEEN.append(1)\nassert len(coins.SEEN) == 1\n" + RIGHT, "change")
+    counter = "runs = []\ndef count():\n    runs.append(1)\n    assert len(runs) == 1\n"
+    rare = "def fixed(cents):\n    return 0 if cents * 3 == 1839 else cents\n"
+    students = {
+        "named": {"change.py": RIGHT, "old.py": WRONG, "test_change.py": WRONG},
+        "mangled": {"hw/Change (1).py": RIGHT, "old.py": WRONG},
+        "prefixed": {"alice_change.py": RIGHT, "test_change.py": WRONG, "exchange.py": WRONG},
+        "copies": {"change.py": RIGHT, "change-1.py": RIGHT + "# again\n"},
+        "state": {"main.py": "from util import count\ncount()\n" + RIGHT, "util.py": counter},
+        "named_helper": {"main.py": "import change_tools\nchange_tools.main()\n", "change_tools.py": MAIN},
+        "all_in_helper": {"main.py": "import util\n", "util.py": RIGHT},
+        "circular": {
+            "change.py": "import util\nN = 25\nif __name__ == '__main__':\n    util.go()\n",
+            "util.py": "import change\ndef go():\n" + indented(RIGHT.replace("25", "change.N")),
+        },
+        "beside_starter": {"change.py": "raise NotImplementedError\n", "mine.py": RIGHT},
+        "rare": {"change.py": "from util import fixed\n" + READ + "cents = fixed(cents)\n" + SHOW, "util.py": rare},
+        "two_versions": {"change.py": RIGHT, "change (1).py": WRONG},
+        "two_others": {"a.py": RIGHT, "b.py": WRONG},
+        "doubtful": {"change.py": "raise NotImplementedError\n", "mine.py": WRONG},
+        "document": {"answer.txt": RIGHT},
+        "nothing": {"photo.png": "x"},
+    }
+    hand_in(here, students)
+    results = here.grade(spec, "class").students
+    unsettled = dict.fromkeys(("two_versions", "two_others", "doubtful", "document"), "not_graded")
+    assert statuses(results) == dict.fromkeys(students, "passed") | unsettled | {"rare": "failed", "nothing": "missing"}
+    assert results["two_others"]["message"] == "change.py could be in any of a.py, b.py; keep one"
+    here.write("course/coins.py", "SEEN = [1]\n")
+    assert "AssertionError" in here.grade(spec, "class/named/change.py").text
+
+
+PARTS = """\
+id: hw
+reference: hw.py
+generated: {count: 20}
+inputs: {n: {type: int, min: 0, max: 99}}
+cases: [{name: a, args: {n: 4}}]
+parts:
+  - {id: double, function: double}
+  - {id: twice, program: twice.py, reference: twice.py}
+  - {id: square, program: make_twice.py, reference: square.py}
+"""
+DOUBLE, TWICE, SQUARE = "def double(n):\n    return 2 * n\n", "print(2 * int(input()))\n", "print(int(input()) ** 2)\n"
+
+
+@pytest.fixture
+def assignment(here):
+    here.write("course/twice.py", TWICE)
+    here.write("course/square.py", SQUARE)
+    return here.problem(PARTS, DOUBLE, "hw")
+
+
+def test_the_files_of_other_parts_confuse_no_choice(here, assignment):
+    own_double = "def double(n):\n    print(2 * n)\ndouble(int(input()))\n"
+    students = {
+        "all": {"hw.py": DOUBLE, "twice.py": own_double, "make_twice.py": SQUARE},
+        "one_renamed": {"hw.py": DOUBLE, "twice.py": TWICE, "third.py": SQUARE},
+        "with_helper": {"hw.py": DOUBLE, "twice.py": TWICE, "third.py": "import tools\n", "tools.py": SQUARE},
+        "function_only": {"hw.py": DOUBLE + "print(double(2))\n"},
+        "program_only": {"make_twice.py": SQUARE},
+        "unnamed": {"program.py": TWICE},
+        "together": {"hw.py": DOUBLE + TWICE, "make_twice.py": SQUARE},
+        "wrong_twice": {
+            "hw.py": DOUBLE.replace("2", "3"),
+            "twice.py": DOUBLE.replace("2", "3") + "print(double(int(input())))",
+        },
+    }
+    hand_in(here, students)
+    found = {}
+    for result in here.grade(assignment, "class").results:
+        found.setdefault(result["student"], []).append(result["status"])
+    assert found == {
+        "all": ["passed"] * 3,
+        "one_renamed": ["passed"] * 3,
+        "with_helper": ["passed"] * 3,
+        "function_only": ["passed", "missing", "missing"],
+        "program_only": ["missing", "missing", "passed"],
+        "unnamed": ["missing", "passed", "not_graded"],
+        "together": ["passed"] * 3,
+        "wrong_twice": ["failed", "failed", "missing"],
+    }
+
+
+def test_a_kit_has_the_program_under_its_name(here):
+    spec = here.problem(SPEC, RIGHT, "change")
+    assert here.run("kit", spec, "--out", "kit").status == 0
+    assert "Quarters: 1\nCents: 16" in (here.path / "kit/problem_change.md").read_text()
+    assert "`change.py`" in (here.path / "kit/README.md").read_text()
+    assert "still the starter" in here.grade("kit", "kit", "--one-student").result["message"]
+    here.write("kit/change.py", WRONG)
+    assert rows_of(here.grade("kit", "kit", "--one-student").result)[-1][-1]
+    here.write("kit/change.py", RIGHT)
+    assert here.grade("kit", "kit", "--one-student", "--no-sandbox").status == 0
+    here.problem(SPEC.replace("program: change", "program: check"), RIGHT, "change")
+    assert "two files named check.py" in here.run("kit", spec, "--out", "other").text

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from grader.authoring.class_remarks import unseen_calls
+from grader.authoring.programs import remarks_on_program
 from grader.authoring.reference_code import ReferenceCode
 from grader.authoring.rows import remarks_on_rows
 from grader.authoring.rules import remarks_on_rules
@@ -81,6 +82,7 @@ class ProblemCheck:
         yield from self._variety()
         yield from self._audit()
         yield from self._data_files()
+        yield from self._program()
         yield from (Finding("prompt", remark) for remark in remarks_on_rules(self.suite.instructions))
         # The reference may call what students must write for themselves, but shows that the constructs can be kept to.
         constructs = [rule for rule in self.suite.instructions.forbid if rule in CONSTRUCTS]
@@ -159,6 +161,12 @@ class ProblemCheck:
                 "prompt", f"the reference reads {', '.join(names[:SHOWN])}, which students do not get. {advice}"
             )
 
+    def _program(self) -> Iterator[Finding]:
+        if self.problem.program:
+            exercise = self._with_instructions(forbid=[], require=[])
+            with self.grader.running(exercise, self.code.whole(self.files)) as (runner, _):
+                yield from (Finding("prompt", remark) for remark in remarks_on_program(self.suite, runner))
+
     def _with_instructions(self, **changes: object) -> Exercise:
         return replace(
             self.exercise, suite=replace(self.suite, instructions=replace(self.suite.instructions, **changes))
@@ -208,7 +216,7 @@ class ProblemCheck:
 
     def _strength(self) -> Finding:
         functions = self.suite.instructions.functions
-        made = mutants(self.code.tree, functions)
+        made = mutants(self.code.solution(), functions)
         survivors = [mutant for mutant in made if not self._is_caught(mutant.source, functions)]
         text = f"{len(made) - len(survivors)} of {len(made)} mutants of the reference are caught"
         if not made:

@@ -2,6 +2,7 @@
 
 import ast
 
+from grader.records.program_names import PROGRAM
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
 from grader.reference.notebook import NotebookCode
@@ -26,6 +27,11 @@ class ReferenceCode:
             self.tree = program_tree(ast.parse(self.data).body, str(self.path), spec.problem)
         else:
             self.tree = ast.parse(self.data)
+
+    def solution(self) -> ast.Module:
+        """The tree, less what follows a program: copies of its statements, which only the spec's hooks use."""
+        names = [getattr(each, "name", "") for each in self.tree.body]
+        return ast.Module(self.tree.body[: names.index(PROGRAM) + 1], []) if PROGRAM in names else self.tree
 
     def line(self, number: int) -> str:
         return line_name(self.path, number)

@@ -6,6 +6,7 @@ from pathlib import Path
 from rich.markdown import Markdown
 
 from grader.authoring.class_remarks import class_rules
+from grader.authoring.programs import program_sections
 from grader.authoring.rules import rules_in_words
 from grader.calling import way_of_calling
 from grader.calling.base import SEED
@@ -43,6 +44,16 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
         parts.append(f"Before each call, the global generators of `random`, NumPy and PyTorch are seeded with {SEED}.")
     parts += [class_rules(suite), *_table_rules(suite)]
     parts += _provided(suite.instructions)
+    parts += program_sections(suite) if suite.instructions.program else _calls(suite)
+    parts += ["## Limits", _limits(suite)]
+    if with_starter:
+        parts += ["## Starter", _python(suite.instructions.starter)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _calls(suite: Suite) -> list[str]:
+    """How a solution is called, and the public cases."""
+    parts = []
     way = way_of_calling(suite.instructions)
     if way.set_up():
         parts += ["## How your code is called", _python(way.set_up())]
@@ -63,10 +74,7 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
             "## Examples",
             _python("\n\n".join([*(f">>> {line}" for line in imports(suite.instructions)), *examples])),
         ]
-    parts += ["## Limits", _limits(suite)]
-    if with_starter:
-        parts += ["## Starter", _python(suite.instructions.starter)]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    return parts
 
 
 def _provided(instructions: Instructions) -> list[str]:

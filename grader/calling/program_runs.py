@@ -30,6 +30,7 @@ def run(function: FunctionType, arguments: Iterable[Any], way: WayOfCalling) -> 
     console = Console(typed_lines(arguments), limit)
     try:
         with _modules_forgotten():
+            _reset_libraries()
             main = _new_main(function, instructions)
             if instructions.seeded:
                 seed_generators()
@@ -94,6 +95,16 @@ def _public_names(module: ModuleType) -> dict[str, Any]:
     return names
 
 
+def _reset_libraries() -> None:
+    """What programs commonly leave in the standard library."""
+    if fileinput := sys.modules.get("fileinput"):
+        fileinput.close()
+    if logging := sys.modules.get("logging"):
+        logging.root.handlers.clear()
+    if decimal := sys.modules.get("decimal"):
+        decimal.setcontext(decimal.Context())
+
+
 def _exit(code: Any = None) -> NoReturn:
     raise SystemExit(code)
 
@@ -136,8 +147,6 @@ def _modules_forgotten() -> Iterator[None]:
     try:
         yield
     finally:
-        if fileinput := sys.modules.get("fileinput"):
-            fileinput.close()
         for name in list(sys.modules)[count:] if len(sys.modules) > count else ():
             if _is_own(sys.modules[name]):
                 module = sys.modules.pop(name)

@@ -12,6 +12,8 @@ from typing import Any
 MAX_BYTES = 3000
 # For making an input and weighing what it did.
 OVERHEAD = 100
+# These run a program. Their many calls take a small part of a unit each.
+_RUNNERS = ("grader.calling.console", "grader.calling.program_runs")
 
 
 def cost_of(steps: int, packed: bytes, library_cost: int) -> int:
@@ -25,7 +27,7 @@ def library_cost(call: Callable[[], object], is_own: Callable[[str], bool]) -> i
     def count(frame: FrameType, event: str, argument: Any) -> None:
         nonlocal calls
         if event in ("call", "c_call") and not is_own(frame.f_code.co_filename):
-            calls += 1
+            calls += frame.f_globals.get("__name__") not in _RUNNERS
 
     sys.setprofile(count)
     try:

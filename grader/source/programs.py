@@ -18,13 +18,12 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 def as_function(statements: Statements) -> Statements:
     """The definition of PROGRAM, after what it needs. Raises Unparsable for what Python would refuse to compile."""
-    names = (node for _, each in statements for node in ast.walk(each) if isinstance(node, ast.Name))
-    read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+    top = _TopLevel([node for _, each in statements for node in ast.walk(each)])
     futures = [pair for pair in statements if _is_future(pair[1])]
     cells = [(file, [each for _, each in group]) for file, group in groupby(statements, lambda pair: pair[0])]
     if len(cells) == 1:
-        return [*futures, (cells[0][0], _function(PROGRAM, *cells[0], read))]
-    functions = [(file, _function(cell_function(index), file, body, read)) for index, (file, body) in enumerate(cells)]
+        return [*futures, (cells[0][0], _function(PROGRAM, *cells[0], top))]
+    functions = [(file, _function(cell_function(index), file, body, top)) for index, (file, body) in enumerate(cells)]
     # On line 0, which is no line of the student's.
     (whole,) = ast.parse(f"def {PROGRAM}(): " + "; ".join([*(f"{each.name}()" for _, each in functions), "pass"])).body
     return [*futures, *functions, ("<cells>", ast.increment_lineno(whole, -1))]
@@ -48,13 +47,13 @@ def _is_future(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
 
 
-def _function(name: str, file: str, statements: list[ast.stmt], read: set[str]) -> ast.FunctionDef:
+def _function(name: str, file: str, statements: list[ast.stmt], top: "_TopLevel") -> ast.FunctionDef:
     module = ast.Module(statements, [])
     names = sorted(_top_level_names(module, file))
-    docstring = ast.get_docstring(module, clean=False) if "__doc__" in read else None
+    docstring = ast.get_docstring(module, clean=False) if "__doc__" in top.read else None
     lines = [f"global {', '.join(['__doc__', *names])}", *([f"__doc__ = {docstring!r}"] if docstring else [])]
     (function,) = _at(statements[0], f"def {name}(): {'; '.join(lines)}")
-    function.body += _TopLevel(read).generic_visit(module).body  # type: ignore[attr-defined]
+    function.body += top.generic_visit(module).body  # type: ignore[attr-defined]
     function.end_lineno, function.end_col_offset = max((each.end_lineno, each.end_col_offset) for each in statements)
     return function  # type: ignore[no-any-return]
 
@@ -82,40 +81,51 @@ def _at(place: ast.stmt | ast.expr, source: str) -> list[Any]:
 class _TopLevel(ast.NodeTransformer):
     """Changes what means something else in a function, or is not allowed there."""
 
-    def __init__(self, read: set[str]) -> None:
-        """`read` has every name that the program reads."""
-        self.read = read
-        self.depth = self.tries = 0
+    def __init__(self, nodes: list[ast.AST]) -> None:
+        """`nodes` are all of the program's."""
+        self.read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+        self.defined = {node.name for node in nodes if isinstance(node, _SCOPES)}
+        self.depth = 0
+        # Those around the node that is being visited.
+        self.tries: list[ast.Try] = []
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.expr):  # without recursion, since a long sum is a deep tree
             for each in ast.walk(node) if not self.depth else ():
-                _use_globals(each)
+                _use_globals(each, self.defined)
             return node
-        if _is_pause(node, self.read, may_be_silent=not self.tries):
+        if _is_pause(node, self.read, self.tries):
             (attempt,) = _at(node, "try: pass\nexcept EOFError: pass")  # type: ignore[arg-type]
             attempt.body = [node]
             return attempt
-        is_scope, is_try = isinstance(node, _SCOPES), isinstance(node, ast.Try)
-        self.depth, self.tries = self.depth + is_scope, self.tries + is_try
+        outside = self.depth, self.tries
+        if isinstance(node, _SCOPES):
+            self.depth += 1
+        elif isinstance(node, ast.Try):
+            self.tries = [*self.tries, node]
         self.generic_visit(node)
-        self.depth, self.tries = self.depth - is_scope, self.tries - is_try
+        self.depth, self.tries = outside
         return node if self.depth else list(_replaced(node)) or node
 
 
-def _is_pause(node: ast.AST, read: set[str], *, may_be_silent: bool) -> bool:
-    """Whether it waits for Enter and ignores what is typed. In a `try`, a bare `input()` may be counting lines."""
+def _is_pause(node: ast.AST, read: set[str], tries: list[ast.Try]) -> bool:
+    """Whether it only waits for Enter. In a `try`, a read whose result is not used may be counting lines."""
     match node:
         case ast.Expr(value=ast.Call(func=ast.Name(id="input"), args=prompt)):
-            return bool(prompt) or may_be_silent
+            is_unused = True
         case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(func=ast.Name(id="input"), args=prompt)):
-            return name not in read and (bool(prompt) or may_be_silent)
-    return False
+            is_unused = name not in read
+        case _:
+            return False
+    caught = (ast.unparse(handler.type) for each in tries for handler in each.handlers if handler.type)
+    return is_unused and bool(prompt or not tries) and not any("EOFError" in kinds for kinds in caught)
 
 
-def _use_globals(node: ast.AST) -> None:
+def _use_globals(node: ast.AST, defined: set[str]) -> None:
     """At the top level, the local names are the global ones."""
     match node:
+        case ast.Call(func=ast.Name(id=name)) if name in defined:
+            pass
         case ast.Call(func=ast.Name(id="locals" | "vars") as function, args=[]):
             function.id = "globals"
         case ast.Call(func=ast.Name(id="exec"), args=[_], keywords=[]):

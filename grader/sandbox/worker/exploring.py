@@ -1,11 +1,13 @@
 """Puts probes in a loaded submission for as long as the aimed search lasts, without running its top level again."""
 
 import ast
+import builtins
 import gc
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from importlib.machinery import SourceFileLoader
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -41,7 +43,8 @@ def explore(request: Explore, function: Callable[..., Any], loader: Loader, prop
     search = AimedSearch(probes, variation, run, propose, request.decimals)
     files = {file for file, _ in statements}
     search.library_cost = library_cost(lambda: run(request.inputs[0]), files.__contains__)
-    with _swapped(_compiled(probed), probes):
+    reimported = [pair for pair in probed if loader.job.instructions.program and pair[0].startswith(loader.home)]
+    with _swapped(_compiled(probed), probes), _imported_as(reimported, probes):
         search.search(request.inputs)
 
 
@@ -100,3 +103,25 @@ def _swapped(probed: dict[CodeKey, CodeType | None], probes: Probes) -> Iterator
         probes.recorder.begin(float("inf"))
         for function, original in zip(functions, originals):
             function.__code__ = original
+
+
+@contextmanager
+def _imported_as(probed: list[tuple[str, Any]], probes: Probes) -> Iterator[None]:
+    """A program imports its modules again on each run, so there the probes go in as a module is loaded."""
+    bodies: dict[str, list[ast.stmt]] = {}
+    for file, statement in probed:
+        bodies.setdefault(file, []).extend(statement if isinstance(statement, list) else [statement])
+    codes, get_code = {}, SourceFileLoader.get_code
+    for file, body in bodies.items():
+        with suppress(SyntaxError):
+            codes[file] = compile(ast.fix_missing_locations(ast.Module(body, [])), file, "exec", dont_inherit=True)
+
+    def probed_code(loader: Any, name: str) -> CodeType | None:
+        return codes.get(loader.path) or get_code(loader, name)
+
+    vars(builtins)[RUNTIME] = probes.recorder
+    SourceFileLoader.get_code = probed_code  # type: ignore[method-assign,assignment]
+    try:
+        yield
+    finally:
+        del SourceFileLoader.get_code  # its base class has the real one

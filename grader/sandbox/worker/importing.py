@@ -35,8 +35,11 @@ class OwnImports:
         self._unstarted = [folder for folder in reversed(layout.roots) if layout.is_package(folder)]
         self._main_path = (self._file_of(vars(main)) or "").removesuffix(".py")
 
-    def install(self) -> None:
-        """Makes the main file and the folders above it modules, and takes over importing."""
+    def install(self, *, is_program: bool) -> None:
+        """Makes the main file and the folders above it modules, and takes over importing.
+
+        A program runs as `__main__`, so a helper that imports it gets a second copy, as at home.
+        """
         for folder in reversed(self.layout.roots):
             package = module_from_spec(ModuleSpec(_module_name(folder), None, is_package=True))
             package.__path__.append(os.path.join(self.home, folder))
@@ -46,7 +49,7 @@ class OwnImports:
             self.main.__path__ = [os.path.join(self.home, self.layout.roots[0])]
             self.main.__spec__ = sys.modules[self.main.__package__].__spec__
             self._register(self._unstarted.pop(), self.main)
-        elif self._main_path in self.layout.modules:
+        elif self._main_path in self.layout.modules and not is_program:
             self._register(self._main_path, self.main)
             vars(self.main)["__getattr__"] = self._from_second_run
         vars(builtins)["__import__"] = self._imported

@@ -93,7 +93,7 @@ class Loader:
             self._import_early(libraries)
         imports = OwnImports(self._layout, self.home, self.module)
         if self._layout.modules - {self.submission.main.removesuffix(".py")}:
-            imports.install()
+            imports.install(is_program=bool(self.job.instructions.program))
         for skipped in self.program.skipped:
             self.send(skipped)
         for index, step in self.script.running:

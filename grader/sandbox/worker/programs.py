@@ -20,7 +20,8 @@ class _ProgramScript(Script):
 
 def program_script(job: Job, program: Program, given: Statements) -> Script | Rejected:
     defined = {each.name for _, each in program.statements if isinstance(each, ast.FunctionDef)}
-    if job.instructions.functions[0] in defined:  # a mutant or a known mistake, from `grade check`
+    # Only `grade check` sends a job with no starter. Its mutants and known mistakes are functions already.
+    if not job.instructions.starter and job.instructions.functions[0] in defined:
         return Script(job, program, given)
     program.statements = unguarded(program.statements)
     if program.statements and is_all_starter([each for _, each in program.statements], job.instructions):

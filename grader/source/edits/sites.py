@@ -101,7 +101,9 @@ def without(items: list[Any], index: int) -> list[Any]:
 def constants_in(statements: list[ast.stmt]) -> list[Any]:
     """Numbers and short strings, each once."""
     values = (node.value for each in statements for node in ast.walk(each) if isinstance(node, ast.Constant))
-    return list(dict.fromkeys(v for v in values if type(v) in (int, float) or (type(v) is str and len(v) <= 30)))
+    is_program = any(is_program_function(getattr(each, "name", "")) for each in statements)
+    longest = 200 if is_program else 30  # a program prints whole sentences
+    return list(dict.fromkeys(v for v in values if type(v) in (int, float) or (type(v) is str and len(v) <= longest)))
 
 
 def sites_in(statements: dict[int, ast.stmt], module_names: set[str]) -> list[Site]:
@@ -115,11 +117,13 @@ def _inside(step: int, parent: ast.AST, statement: ast.stmt, scope: Scope) -> It
         scope = Scope(parent, scope.constants, scope.module_names)
     for field, held in ast.iter_fields(parent):
         children = enumerate(held) if isinstance(held, list) else [(None, held)]
-        for index, node in children if field not in _FIXED_FIELDS else ():
+        is_fixed = field in _FIXED_FIELDS and not (field == "format_spec" and scope.prints_its_answer)
+        for index, node in () if is_fixed else children:
             if not isinstance(node, ast.AST) or not node._fields or _is_remark(node):
                 continue
             holder = node if isinstance(node, ast.stmt) else statement
-            if _can_be_replaced(node, parent, field):
+            is_printed_text = scope.prints_its_answer and isinstance(node, ast.Constant)
+            if is_printed_text or _can_be_replaced(node, parent, field):
                 yield Site(step, parent, field, index, holder, scope)
             if not isinstance(node, ast.Raise | ast.Assert) and (scope.prints_its_answer or not _is_print(node)):
                 yield from _inside(step, node, holder, scope)
@@ -134,7 +138,7 @@ def _can_be_replaced(node: ast.AST, parent: ast.AST, field: str) -> bool:
         return False
     has_slices = isinstance(node, ast.Tuple) and any(isinstance(each, ast.Slice) for each in node.elts)
     is_only_syntax = has_slices or isinstance(node, ast.Slice | ast.Starred) or isinstance(parent, ast.JoinedStr)
-    return not is_only_syntax and field != "func"
+    return not is_only_syntax and field not in ("func", "format_spec")
 
 
 def _is_remark(node: ast.AST) -> bool:

@@ -45,11 +45,22 @@ class Uses:
         for name in self.instructions.functions:
             places = [binding.node for binding in main.bound(name)] or list(main.stars)
             found += [Use(dotted, main, places[-1]) for dotted in self._follow(self.meanings.exported(main, name))]
-        if self.instructions.program:  # all of its top level runs
-            for statement in main.sources:
-                if not is_inert(statement) and not main.is_given(statement):
-                    self._reach(main, statement)
+        if self.instructions.program:
+            self._reach_top_level(main)
         return found + self._walk()
+
+    def _reach_top_level(self, module: Module) -> None:
+        """All of a program's runs, and so does that of each module of the student's that it imports."""
+        self._seen.add(module)
+        for statement in module.sources:
+            if not is_inert(statement) and not module.is_given(statement):
+                self._reach(module, statement)
+        for alias in (node for node in module.scope if isinstance(node, ast.alias)):
+            for meaning in self.meanings.imported(module, alias):
+                self.meanings.member(meaning, "__name__")  # which reads the module
+        for other in self.meanings.known_modules():
+            if other not in self._seen:
+                self._reach_top_level(other)
 
     def from_the_rest(self) -> list[Use]:
         """What the other functions use, in the modules that are known by now."""

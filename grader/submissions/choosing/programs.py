@@ -49,7 +49,9 @@ class ProgramFiles:
         code = self.work.code
         free = self._mains([name for name in code if not self._is_for_a_program(name)])
         free = [name for name in free if not self._is_starter(name)]
-        reading = [name for name in free if _READS.search(code[name].text)]
+        if len(free) > gathering.MAX_SEARCHED_FILES:
+            return free
+        reading = [name for name in free if self._reads(name)]
         alone = [name for name in free if not self._answers_another(name)]
         # Without `input`, only a program that has no inputs is worth the name.
         printing = [
@@ -75,14 +77,23 @@ class ProgramFiles:
         return any(re.search(rf"(?m)^((def|class)\s+{each}\b|{each}\s*=)", text) for each in wanted)
 
     def _mains(self, names: list[str]) -> list[str]:
-        """Less tests, the course's and a kit's own files, and the modules that one of the rest imports."""
+        """Less tests, the course's and a kit's own files, and the modules that another file imports."""
         provided = {posixpath.basename(name) for each in (self.suite, *self.others) for name in each.instructions.files}
         provided |= {"check.py"} if self.suite.practice else set()
         names = [name for name in names if not _TEST.search(name) and posixpath.basename(name) not in provided]
         if len(names) > gathering.MAX_SEARCHED_FILES:
             return names
-        importers = [*names, *(name for name in self.work.code if self._is_for_a_program(name))]
-        return [name for name in names if not any(self._imports(other, name) for other in importers if other != name)]
+        importers = [name for name in self.work.code if not _TEST.search(name)][: gathering.MAX_SEARCHED_FILES]
+        return [name for name in names if not any(self._is_helper(name, importer) for importer in importers)]
+
+    def _is_helper(self, name: str, importer: str) -> bool:
+        """Of two files that import each other, either may be the program."""
+        return self._imports(importer, name) and not self._imports(name, importer)
+
+    def _reads(self, name: str) -> bool:
+        """Whether it or a module that it imports reads input."""
+        readers = (each for each, code in self.work.code.items() if each == name or self._imports(name, each))
+        return any(_READS.search(self.work.code[each].text) for each in readers)
 
     def _imports(self, importer: str, name: str) -> bool:
         return doubts.imports(self.work.code[importer].text, gathering.importable_as(name))
