@@ -118,9 +118,8 @@ def test_a_bundle_replaces_neither_an_input_nor_someone_elses_zip(here):
 
 
 def test_a_kit_that_would_give_away_the_solution_is_refused(here):
-    assert "its checker is part of the reference" in here.run("kit", ROOT / "examples/direction.yaml", "--out", "k").err
     assert "students must not get" in here.run("kit", here.problem(), "--out", ".").err
-    assert not (here.path / "k").exists() and not (here.path / "check.py").exists()
+    assert not (here.path / "check.py").exists()
 
 
 def test_the_workflow_goes_from_red_to_green(here, shell):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.errors import GradeError, in_words
 from grader.grading.pipeline import Attempt, Borrowing, run_and_judge
 from grader.oracle.client import Oracle
+from grader.oracle.kit import KitOracle
 from grader.records.exercise import Exercise
 from grader.records.helper import Helper
 from grader.records.result import Result
@@ -110,7 +111,8 @@ class Grader:
         files = list(map(os.fsencode, exercise.secrets + submission.origins))
         memory_mb = suite.instructions.limits.memory_mb + _our_memory_mb(suite, submission)
         request = Spawn(files, self._folders, memory_mb, traced, parts_for(exercise, submission))
-        lent = self._oracles.lend(lambda: Oracle(spec, suite.id), (spec, exercise.version)) if spec else nullcontext()
+        new = partial(Oracle, spec, suite.id) if spec else partial(KitOracle, suite)
+        lent = self._oracles.lend(new, (spec, exercise.version)) if spec or suite.checker else nullcontext()
         with (
             lent as oracle,
             closing(Workers(self._hosts, request, submission, suite.instructions, is_whole=is_whole)) as workers,

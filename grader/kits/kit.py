@@ -10,6 +10,7 @@ from grader.course.loading import load_course
 from grader.course.portable import portable
 from grader.errors import GradeError
 from grader.kits import proof
+from grader.kits.checkers import prove_checker
 from grader.kits.folder import MANIFEST, Changes, Files, holds_a_secret, other_files, write_kit, written_before
 from grader.kits.secrets import Answers, hidden_cases, hidden_values
 from grader.kits.students import ARCHIVE, StudentFiles, file_stem
@@ -85,6 +86,11 @@ def _write_public(course: list[Exercise], folder: Path, platform: str) -> list[s
     return [
         f"Wrote {folder}. {advice}",
         *remarks,
+        *(
+            f"Students can read the checker of {each.suite.id}, which is in the kit."
+            for each in course
+            if each.suite.checker
+        ),
         *(f"Removed {folder / name}, which is not part of this kit." for name in changes.removed),
         *(f"Kept {folder / name}, which is someone's own work; delete it to get a new one." for name in changes.kept),
         *(f"Kept {folder / name}, which someone has edited; it is not part of this kit." for name in changes.stale),
@@ -112,11 +118,7 @@ def _refuse_if_unfit(each: Exercise, folder: Path, *, public: bool) -> None:
         for name in filter(os.path.isabs, [problem.reference, *problem.files, problem.given or ""]):
             raise GradeError(f"{each.spec} names {name} by a full path, which will not exist there; make it relative")
         return
-    if each.suite.has_checker:
-        raise GradeError(
-            f"{each.spec} cannot go in a kit: its checker is part of the reference, and would show students how to "
-            "solve it. Instead of a checker, use a driver that puts answers in a standard form, such as sorted."
-        )
+    prove_checker(each)
     if not each.suite.visible and each.suite.instructions.subject not in _WITHOUT_INPUTS:
         raise GradeError(f"{each.spec} cannot go in a kit: it has no public case and no input to spare")
     for path in each.secrets:

@@ -38,8 +38,11 @@ class Oracle:
         process = self._process = self._process or self._launch()
         assert process.stdin and process.stdout and process.stderr
         if is_new:
-            _send(process.stdin, messages.Open(str(self.spec), self.part, self._scratch))
+            _send(process.stdin, self.opening())
         return process.stdin, process.stdout, process.stderr
+
+    def opening(self) -> messages.Open | messages.OpenKit:
+        return messages.Open(str(self.spec), self.part, self._scratch)
 
     def _launch(self) -> subprocess.Popen[bytes]:
         self._scratch, pipe = folders.unused_temporary_path(), subprocess.PIPE

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from grader.records.helper import Helper
-from grader.records.suite import Test
+from grader.records.suite import Checker, Instructions, Test
 from grader.system.dependencies import Dependency
 
 
@@ -15,6 +15,14 @@ class Open(OracleMessage, frozen=True):
     spec: str
     # The id of one of its parts; empty for the first or only problem.
     part: str
+    scratch: str
+
+
+class OpenKit(OracleMessage, frozen=True):
+    """In place of `Open`. Then the only request is `Check`."""
+
+    checker: Checker
+    instructions: Instructions
     scratch: str
 
 

@@ -19,6 +19,7 @@ from grader.oracle import messages
 from grader.records import suite
 from grader.records.suite import Test
 from grader.reference.helper import helper_of
+from grader.reference.kit_checker import KitChecker
 from grader.reference.reference import Reference
 from grader.reference.workspace import unobserved
 from grader.spec.reader import read_spec
@@ -40,7 +41,7 @@ class OracleServer:
             os.dup2(nothing, descriptor)
         faulthandler.enable(self.alarm)
         warnings.simplefilter("ignore")
-        self.opening = msgpack.decode(read_frame(self.requests), type=messages.Open)
+        self.opening = msgpack.decode(read_frame(self.requests), type=messages.Open | messages.OpenKit)
         self.waiting: SimpleQueue[bytes] = SimpleQueue()
         Thread(target=self._listen, daemon=True).start()
 
@@ -66,12 +67,24 @@ class OracleServer:
         return self.receive().got  # type: ignore[no-any-return]
 
     def serve(self) -> None:
-        spec = read_spec(Path(self.opening.spec), self.opening.part)
+        if isinstance(self.opening, messages.OpenKit):
+            self._serve_kit(self.opening)
+        else:
+            self._serve_spec(self.opening)
+
+    def _serve_kit(self, opening: messages.OpenKit) -> None:
+        checker = KitChecker(opening.checker, opening.instructions, opening.scratch, alarm=self.alarm)
+        while True:
+            check = self.receive()
+            self.send(messages.Checked(checker.approves(check.arguments, unpack(check.expected), unpack(check.got))))
+
+    def _serve_spec(self, opening: messages.Open) -> None:
+        spec = read_spec(Path(opening.spec), opening.part)
         if spec.problem.subject == "written":
             request = self.receive()
             built = suite.dumps(written_suite(spec, request.seed, practice=request.practice))
             return self.send(messages.Built(built, [Dependency.on(os.path.abspath(spec.path), "source")]))
-        reference = Reference(spec, self.opening.scratch, alarm=self.alarm)
+        reference = Reference(spec, opening.scratch, alarm=self.alarm)
         while True:
             match self.receive():
                 case messages.Build(seed, practice):

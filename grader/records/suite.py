@@ -34,6 +34,12 @@ class Driver(Struct, frozen=True):
     source: str
 
 
+class Checker(Driver, frozen=True):
+    """A kit's copy of the checker. `defaults` is one packed argument: the optional inputs' defaults, by place."""
+
+    defaults: bytes
+
+
 class Instructions(Struct, frozen=True):
     """All that a worker is told about the problem. Nothing here is secret."""
 
@@ -168,6 +174,7 @@ class Suite(Struct, frozen=True):
     question: str = ""
     # What it is worth if no test here decides that: a written answer, or a hidden variable in a kit.
     unmarked_points: float = 0
+    checker: Checker | None = None
 
     @property
     def arrangement(self) -> Arrangement:

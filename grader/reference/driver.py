@@ -1,11 +1,11 @@
-"""Cuts the driver out of the reference module, for students to get, and refuses one that would show the solution."""
+"""Cuts a driver or checker out of the reference module for students, and refuses one that would show the solution."""
 
 import ast
 import copy
 import sys
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
-from typing import Any
+from typing import Any, Literal
 
 from grader.records.suite import Driver
 from grader.reference.provided import Provided
@@ -16,15 +16,30 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _ONLY_IMPORTING = (*_IMPORTS, ast.Try, ast.If, ast.Pass)
 _CODE = (*_DEFINITIONS, ast.Lambda, ast.comprehension, ast.For, ast.While)
 
+Role = Literal["driver", "checker"]
+_IN_PLACE_OF_USING = {
+    "driver": "call the function through the driver's first parameter",
+    "checker": "to put it in a kit, have it judge by `got`, `expected` and the inputs alone",
+}
+_IN_PLACE_OF_REPEATING = _IN_PLACE_OF_USING | {
+    "driver": "have it return what the function gives, which is then compared with the reference's"
+}
 
-class UnfitDriver(Exception):
-    """The driver cannot be sent to students. The message says why."""
+
+class UnfitCopy(Exception):
+    """A driver or checker cannot be sent to students. The message says why."""
 
 
 def cut_out(
-    tree: ast.Module, namespace: dict[str, Any], name: str, secret: list[str], folder: str, provided: Provided
+    tree: ast.Module,
+    namespace: dict[str, Any],
+    name: str,
+    secret: list[str],
+    folder: str,
+    provided: Provided,
+    role: Role,
 ) -> Driver:
-    """The driver with all that it uses. `secret` names the solution and the known mistakes."""
+    """The function with all that it uses. `secret` names the solution and the known mistakes."""
     given, own = (
         [part for statement in each.body for part in _imports_apart(statement)] for each in (provided.given_tree, tree)
     )
@@ -32,13 +47,15 @@ def cut_out(
     solution = [statement for statement in definitions.needed(body, secret) if statement not in given]
     sent = _with_set_up(body, name, secret)
     for statement in sent:
-        if statement in solution and (shown := _code_defined_by(statement, namespace)):
-            raise UnfitDriver(
-                f"the driver uses `{shown}`, which is part of the solution, and students get a copy of the driver; "
-                "call the function through the driver's first parameter"
+        # A graded variable is a secret even if it is a constant.
+        graded = [bound for bound in definitions.bound_names(statement) if bound in secret]
+        if statement in solution and (shown := graded[0] if graded else _code_defined_by(statement, namespace)):
+            raise UnfitCopy(
+                f"the {role} uses `{shown}`, which is part of the solution, and students get a copy of the {role}; "
+                + _IN_PLACE_OF_USING[role]
             )
-    _refuse_copied_code(sent, solution)
-    _refuse_own_modules(sent, folder, {name.removesuffix(".py").partition("/")[0] for name in provided.files})
+    _refuse_copied_code(sent, solution, role)
+    _refuse_own_modules(sent, folder, {name.removesuffix(".py").partition("/")[0] for name in provided.files}, role)
     return Driver(name, "\n".join(map(ast.unparse, sent)))
 
 
@@ -109,20 +126,20 @@ def _code_defined_by(statement: ast.stmt, namespace: dict[str, Any]) -> str | No
     return None
 
 
-def _refuse_copied_code(sent: list[ast.stmt], solution: list[ast.stmt]) -> None:
+def _refuse_copied_code(sent: list[ast.stmt], solution: list[ast.stmt], role: Role) -> None:
     held = {ast.dump(node) for statement in sent for node in ast.walk(statement)}
     for function in solution:
         if isinstance(function, ast.FunctionDef):
             steps = [step.value if isinstance(step, ast.Return | ast.Expr) else step for step in function.body]
             working = [step for step in steps if step and not isinstance(step, ast.Constant | ast.Name | ast.Pass)]
             if working and all(ast.dump(step) in held for step in working):
-                raise UnfitDriver(
-                    f"the driver repeats the code of `{function.name}`, and students get a copy of the driver; "
-                    "have it return what the function gives, which is then compared with the reference's"
+                raise UnfitCopy(
+                    f"the {role} repeats the code of `{function.name}`, and students get a copy of the {role}; "
+                    + _IN_PLACE_OF_REPEATING[role]
                 )
 
 
-def _refuse_own_modules(sent: list[ast.stmt], folder: str, public: set[str]) -> None:
+def _refuse_own_modules(sent: list[ast.stmt], folder: str, public: set[str], role: Role) -> None:
     libraries = [path for path in sys.path if path != folder]
     for node in (node for statement in sent for node in ast.walk(statement)):
         if isinstance(node, _IMPORTS):
@@ -132,6 +149,4 @@ def _refuse_own_modules(sent: list[ast.stmt], folder: str, public: set[str]) -> 
                 and PathFinder.find_spec(package, [folder])
                 and not PathFinder.find_spec(package, libraries)
             ):
-                raise UnfitDriver(
-                    f"the driver needs your module `{package}`, which students lack; copy in what it uses"
-                )
+                raise UnfitCopy(f"the {role} needs your module `{package}`, which students lack; copy in what it uses")

@@ -1,7 +1,6 @@
 """The instructor's module: its solution, and the hooks that the spec names."""
 
 import ast
-import faulthandler
 import inspect
 import os
 import sys
@@ -22,11 +21,12 @@ from grader.inputs.expressions import Outside
 from grader.inputs.profiles import Profile
 from grader.inputs.randomness import Randomness
 from grader.inputs.signature import Signature
-from grader.records.suite import Driver, Instructions, Limits, Test
+from grader.records.suite import Checker, Driver, Instructions, Limits, Test
+from grader.reference.checker import approves, ended_if_stuck, hook_arguments
 from grader.reference.checks import check_defaults, check_exceptions, check_signature
 from grader.reference.class_outline import class_outline
 from grader.reference.classes import GradedClass
-from grader.reference.driver import UnfitDriver, cut_out
+from grader.reference.driver import Role, UnfitCopy, cut_out
 from grader.reference.jitter import Jitter
 from grader.reference.modules import MODULE, SourceFile
 from grader.reference.numbering import Numbering, is_numbered, leftovers, with_other_labels
@@ -43,12 +43,11 @@ from grader.source.rewriting import Rewriter
 from grader.spec.model import as_list
 from grader.spec.reader import Spec
 from grader.system.last_input import LastInput
-from grader.values import LEFT_OUT, Opaque, Raises, bands, compare, leaves, plain, unpack
+from grader.values import Opaque, Raises, bands, compare, leaves, pack_arguments, plain, unpack
 from grader.values.arranging import Arrangement
 from grader.values.arrays import unpack_arguments
-from grader.values.delivery import delivered
 from grader.values.literals import abridged
-from grader.values.tables import tables_in, with_tables, without_labels, without_tables
+from grader.values.tables import tables_in, with_tables, without_labels
 
 
 class Reference:
@@ -184,7 +183,7 @@ class Reference:
             functions=functions,
             parameters=list(problem.inputs),
             starter=problem.starter or self._outline(functions),
-            driver=self._driver(problem.driver) if problem.driver else None,
+            driver=self._copy_of(problem.driver, "driver") if problem.driver else None,
             forbid=problem.forbid,
             limits=Limits(limits.seconds, max(limits.total_seconds, limits.seconds), limits.memory_mb),
             seeded=problem.seeded,
@@ -213,25 +212,35 @@ class Reference:
             return outline.replace("raise NotImplementedError", "pass")
         return outline
 
-    def _driver(self, name: str) -> Driver:
-        self.named(name, "driver")
-        holders = [self.problem.function, *(mistake.function for mistake in self.problem.mistakes)]
+    def _copy_of(self, name: str, role: Role) -> Driver:
+        """For students to get. No part's solution may be in it."""
+        self.named(name, role)
+        problems = self.spec.parts or [self.problem]
+        holders = [each.function for each in problems] + [
+            known.function for each in problems for known in each.mistakes
+        ]
         secret = [name for names in holders for name in as_list(names)]
         try:
-            return cut_out(self.tree, vars(self.module), name, secret, self.source.folder, self.provided)
-        except UnfitDriver as error:
-            raise self.spec.error(str(error), "driver") from None
+            return cut_out(self.tree, vars(self.module), name, secret, self.source.folder, self.provided, role)
+        except UnfitCopy as error:
+            raise self.spec.error(str(error), role) from None
+
+    def checker_for_a_kit(self) -> Checker | None:
+        if not self.problem.checker:
+            return None
+        copy = self._copy_of(self.problem.checker, "checker")
+        try:
+            return Checker(copy.name, copy.source, pack_arguments([self.defaults]))
+        except GradeError:
+            message = "a kit cannot have this checker, since an optional input's default is not plain data"
+            raise self.spec.error(message, "checker") from None
 
     @contextmanager
     def watched(self, arguments: bytes = b"", *, patience: int = 1) -> Iterator[None]:
         """Ends this process if the code inside hangs, leaving word of where, and on which input."""
         self.last_input.write(arguments)
-        seconds = patience * max(6, 3 * self.problem.limits.seconds)
-        faulthandler.dump_traceback_later(seconds, exit=True, file=self.alarm)
-        try:
+        with ended_if_stuck(self.problem.limits.seconds, self.alarm, patience):
             yield
-        finally:
-            faulthandler.cancel_dump_traceback_later()
 
     @contextmanager
     def guarded(self, doing: str, arguments: bytes = b"", *, patience: int = 1) -> Iterator[None]:
@@ -341,17 +350,17 @@ class Reference:
     def as_precondition(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return self.graded_class.for_each_object(function) if self.graded_class else function
 
-    def with_defaults(self, values: list[Any]) -> list[Any]:
-        """The arguments, with the reference's own default for each that is left out."""
-        if self.graded_class or not any(value is LEFT_OUT for value in values):
-            return values
-        defaults = [parameter.default for parameter in inspect.signature(self.written).parameters.values()]
-        return [default if value is LEFT_OUT else value for value, default in zip(values, defaults)]
+    @cached_property
+    def defaults(self) -> dict[int, Any]:
+        """The reference's own default for each optional input, by its place. A class sees to its own."""
+        places = [place for place, declared in enumerate(self.problem.inputs.values()) if declared.optional]
+        if self.graded_class or not places:
+            return {}
+        parameters = enumerate(inspect.signature(self.written).parameters.values())
+        return {place: parameter.default for place, parameter in parameters if place in places}
 
     def for_a_hook(self, arguments: bytes) -> list[Any]:
-        """The arguments as a precondition or a checker gets them."""
-        values = unpack_arguments(arguments)
-        return self.with_defaults(delivered(values) if self.instructions.libraries else values)
+        return hook_arguments(arguments, self.defaults, self.instructions)
 
     def is_hidden(self, values: list[Any]) -> bool:
         """By value, since [1] is as much a hidden case as [1.0]."""
@@ -383,13 +392,10 @@ class Reference:
         return self.arrangement.arranged(run, bands.bounds([answer], self.problem.decimals, self.problem.relative))
 
     def checker_approves(self, arguments: bytes, expected: Any, got: Any) -> bool:
-        """An answer that the checker cannot even read is wrong."""
         assert self.checker
         try:
             with self.watched(arguments):
-                return bool(self.checker(without_tables(got), without_tables(expected), *self.for_a_hook(arguments)))
-        except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError):
-            return False
+                return approves(self.checker, got, expected, self.for_a_hook(arguments))
         except Exception as error:
             # Without its message, which goes in the student's report and might quote a hidden case.
             raise LocatedError(self._where(error), f"the checker raised {type(error).__name__}") from None

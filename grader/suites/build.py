@@ -81,6 +81,7 @@ def build(
 ) -> tuple[Suite, Generator]:
     """The suite, and the generator, which knows what was left out. `advance` is told each share of the work."""
     problem = reference.problem
+    checker = reference.checker_for_a_kit() if practice else None
     cases = [named_case(reference, index) for index in range(len(problem.cases))]
     # A hidden case must not come back slightly changed, and one that is meant to raise need not be valid.
     examples = [case.test for case, stated in zip(cases, problem.cases) if not stated.hidden and not stated.raises]
@@ -133,6 +134,7 @@ def build(
         trait_kinds={trait.words: trait.kind for trait in traits if trait.kind != "input"},
         mistakes=list(_mistakes(reference, visible)) if problem.hints else [],
         has_checker=bool(problem.checker),
+        checker=checker,
         practice=practice,
         part=reference.spec.part,
         unmarked_points=sum(worths) if practice and problem.variable and not public else 0,
