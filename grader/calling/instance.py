@@ -49,7 +49,8 @@ class _Calls:
         self.kind, self.name, self.interface = kind, instructions.functions[0], instructions.interface
         self.max_values = instructions.max_values or math.inf
         # A subclass, such as a known mistake, may inherit a method that returns an object of its base.
-        self.own_classes = tuple(each for each in getattr(kind, "__mro__", ()) if each.__module__ == kind.__module__)
+        bases = getattr(kind, "__mro__", ())
+        self.own_classes = tuple(each for each in bases if each.__module__ == kind.__module__ != "builtins")
 
     def answers(self, arguments: tuple[Any, ...]) -> list[Any]:
         """An exception that is not an answer ends the calls, and takes the answers so far with it."""
@@ -71,13 +72,16 @@ class _Calls:
         constructor = self.interface.constructor
         return call_with(self.kind, given, constructor.parameters, constructor.by_position)
 
+    def _with_objects(self, method: Method, values: list[Any]) -> list[Any]:
+        return [self._new(value[1:]) if place in method.objects else value for place, value in enumerate(values)]
+
     def _answer(self, target: Any, name: str, values: list[Any], *, is_a_view: bool = False) -> Any:
         method = self.interface.methods[name]
         try:
-            value = self._call(target, method, values)
+            value = self._call(target, method, self._with_objects(method, values) if method.objects else values)
             if type(value) in _SCALARS:
                 return value
-            if method.kind == "chaining" and value is target:
+            if method.kind == "silent" and value is target:
                 return ITSELF
             value = self._opened(value, DEPTH, is_a_view=is_a_view)
         except (UnfitMember, TooBig, MemoryError):

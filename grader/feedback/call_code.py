@@ -43,16 +43,29 @@ class CallWriter:
         is_taken = iskeyword(word) or hasattr(builtins, word) or word in (self.name, "other", _RETURNED, "random")
         self.variables = (f"my_{word}" if is_taken else word, "other")
 
+    def _texts(self, method: Method, values: list[Any]) -> list[str | None]:
+        """None for an argument that is left out."""
+        return [
+            None if value is LEFT_OUT else self._new(value[1:]) if place in method.objects else self._literal(value)
+            for place, value in enumerate(values)
+        ]
+
+    def _literal(self, value: Any) -> str:
+        return literal(value, most=self.most)
+
+    def _new(self, values: list[Any]) -> str:
+        return f"{self.name}({self._arguments(self.interface.constructor, values)})"
+
     def _arguments(self, method: Method, values: list[Any]) -> str:
-        gap = min([method.by_position, *(place for place, value in enumerate(values) if value is LEFT_OUT)])
-        named = [(name, value) for name, value in zip(method.parameters[gap:], values[gap:]) if value is not LEFT_OUT]
-        texts = [literal(value, most=self.most) for value in values[:gap]]
-        return ", ".join(texts + [f"{name}={literal(value, most=self.most)}" for name, value in named])
+        texts = self._texts(method, values)
+        gap = min(method.by_position, [*texts, None].index(None))
+        named = [f"{name}={text}" for name, text in zip(method.parameters[gap:], texts[gap:]) if text]
+        return ", ".join([*filter(None, texts[:gap]), *named])
 
     def call(self, variable: str, name: str, values: list[Any]) -> str:
         method = self.interface.methods[name]
         if special := SPECIAL.get(name):
-            return special.code.format(variable, *(literal(value, most=self.most) for value in values))
+            return special.code.format(variable, *self._texts(method, values))
         arguments = self._arguments(method, values)
         if method.kind == "attribute":
             return f"{variable}.{name} = {arguments}" if arguments else f"{variable}.{name}"
@@ -64,7 +77,7 @@ class CallWriter:
     def steps(self, test: Test) -> list[Step]:
         """One more than there are calls."""
         *given, calls = unpack(test.arguments)
-        expected, new = unpack(test.expected), f"{self.name}({self._arguments(self.interface.constructor, given)})"
+        expected, new = unpack(test.expected), self._new(given)
         if isinstance(expected, Raises):
             return [Step(new, expected)]
         steps, has_other = [Step(f"{self.variables[0]} = {new}", None)], False
@@ -88,7 +101,7 @@ class CallWriter:
     def value(self, answer: Any, *, rounded: bool = True) -> str:
         """Words for what a call returns, or "raises ..."."""
         if viewed(answer) is not None:
-            return f"a `{self.name}` object"
+            return f"another `{self.name}`"
         if isinstance(answer, str) and answer == ITSELF:
             return "the object itself"
         return literal(answer, decimals=self.decimals if rounded else None, most=SHOWN_VALUES)
@@ -100,7 +113,7 @@ class CallWriter:
             count = len(list(run))
             if isinstance(step.answer, Raises):
                 once = ["try:", f"    {step.code}", f"except {step.answer.kinds[0]}:", "    pass  # as it should"]
-            elif step.answer in (None, ITSELF):
+            elif step.answer in (None, ITSELF) or viewed(step.answer) is not None:
                 once = [step.code]
             else:
                 once = [f"{step.code}  # {self.value(step.answer)}"]
@@ -118,6 +131,8 @@ class CallWriter:
             lines.append(f">>> {step.code}")
             if step.answer == ITSELF:
                 lines.append("(the object itself)")
+            elif viewed(step.answer) is not None:
+                lines.append(f"(another {self.name})")
             elif step.answer is not None:
                 lines.append(literal(step.answer, decimals=self.decimals, most=10 * SHOWN_VALUES))
         return "\n".join(lines)

@@ -92,8 +92,8 @@ def _as_calls(usual: Counterexample, found: FailingInput, suite: Suite) -> Count
     if wrong := first_wrong_call(suite, outcome):
         differing = difference(writer, outcome, wrong)
         code, expected = differing.step.code, differing.step.answer
-        is_a_statement = wrong.has_crashed and expected is None
-        remark = "fails here" if is_a_statement else f"should {duty(writer, expected)}"
+        has_raised = isinstance(differing.got, Raises)
+        remark = "fails here" if has_raised and expected is None else f"should {duty(writer, expected)}"
         lines += [*writer.script(differing.before), f"{code}  # <-- {remark}"]
         if wrong.index != CONSTRUCTOR and all(map(_is_a_value, (expected, differing.got))):
             rows = [marked_row(code, expected, differing.got, differing.band, suite.decimals)]
@@ -109,6 +109,6 @@ def _is_a_value(answer: Any) -> bool:
 
 def _as_written(call: list[Any]) -> list[Any]:
     """As in a case, which stops at the last argument that is given."""
-    while call[-1] is LEFT_OUT:
+    while call and call[-1] is LEFT_OUT:
         call = call[:-1]
-    return call
+    return [_as_written(each) if type(each) is list else "<left out>" if each is LEFT_OUT else each for each in call]

@@ -1,18 +1,22 @@
 """Words for the first call on an object that went wrong."""
 
+import os
 from typing import Any
 
 from msgspec import Struct
 
 from grader.calling.instance import UnfitMember
-from grader.feedback.call_code import CallWriter, Step, viewed
+from grader.feedback.call_code import SHOWN_VALUES, CallWriter, Step, viewed
+from grader.feedback.wording import counted
 from grader.judging.calls import CONSTRUCTOR, WrongCall, calls_of, first_wrong_call
 from grader.judging.judge import Outcome
 from grader.records.failure import Failure
+from grader.records.interface import OTHER_OBJECT
 from grader.records.suite import Suite
 from grader.sandbox.messages import Raised, Returned
 from grader.suites.simplicity import is_faint_error
-from grader.values import Raises, compare, is_number, unpack
+from grader.values import Raises, compare, unpack
+from grader.values.literals import literal
 
 
 class Difference(Struct, frozen=True):
@@ -52,6 +56,7 @@ def call_failure(suite: Suite, outcome: Outcome, usual: Failure | None) -> Failu
     writer, reply = CallWriter(suite, most=6), outcome.reply
     found = difference(writer, outcome, wrong)
     method = writer.name if wrong.index == CONSTRUCTOR else calls_of(outcome.test)[wrong.index][0]
+    method = writer.name if method == OTHER_OBJECT else method
     code, expected, got = f"`{found.step.code}`", found.step.answer, found.got
     if wrong.has_crashed and usual and isinstance(reply, Raised):
         if reply.kinds[0] == UnfitMember.__name__:
@@ -60,7 +65,7 @@ def call_failure(suite: Suite, outcome: Outcome, usual: Failure | None) -> Failu
         reason = usual.reason if is_told else f"{usual.reason}, where it should {duty(writer, expected)}"
         return Failure(usual.kind, f"`{method}` {usual.summary}", f"{code} {reason}")
     if isinstance(got, Raises):
-        reason = f"{code} {writer.value(got)}, where it should {duty(writer, expected)}"
+        reason = f"{code} {writer.value(got)}, where it should {'not' if expected is None else duty(writer, expected)}"
         return Failure("raises", f"`{method}` {writer.value(got)}", reason)
     if isinstance(expected, Raises):
         summary = f"does not raise {expected.kinds[0]}"
@@ -69,9 +74,26 @@ def call_failure(suite: Suite, outcome: Outcome, usual: Failure | None) -> Failu
         reason = f"{code} prints and does not return: the result is None. Use `return`, not `print`"
         return Failure("prints", f"`{method}` prints and does not return", reason)
     reason = f"{code} gives {writer.value(got, rounded=False)}, where it should {duty(writer, expected)}"
-    if is_number(got) and is_faint_error(got, expected, suite.decimals) and type(expected) is float:
-        reason += f" (answers must agree to {suite.decimals} decimals)"
-    return Failure("wrong_value", f"wrong answer from `{method}`", reason)
+    return Failure("wrong_value", f"wrong answer from `{method}`", reason + _detail(found, suite))
+
+
+def _detail(found: Difference, suite: Suite) -> str:
+    """For answers that look alike as they are shown."""
+    got, expected = found.got, found.step.answer
+    if type(expected) is float and is_faint_error(got, expected, suite.decimals):
+        return f" (answers must agree to {suite.decimals} decimals)"
+    if literal(expected, most=SHOWN_VALUES) == literal(expected):
+        return ""
+    place = next(compare.differences(got, *found.band)).place
+    mine, right = compare.at(got, place), compare.at(expected, place)
+    at = "".join(f"[{literal(step, most=5)}]" for step in place)
+    where = f"at {at} " if at else ""
+    if isinstance(mine, str) and isinstance(right, str):
+        same = len(os.path.commonprefix([mine, right]))
+        return f" ({where}from character {same} on, it has {mine[same:][:20]!r}, not {right[same:][:20]!r})"
+    if type(mine) is type(right) and isinstance(mine, list | dict | set) and len(mine) != len(right):
+        return f" ({where}it has {counted(len(mine), 'item')}, not {len(right):,})"
+    return f" ({where}it has {literal(mine, most=6)}, not {literal(right, most=6)})" if at else ""
 
 
 def _has_printed(printed: str, expected: Any) -> bool:

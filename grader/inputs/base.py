@@ -149,6 +149,10 @@ class Input(Section, frozen=True, kw_only=True, tag_field="type"):
         """Simpler values, boldest first, which need not be valid. Fine ones change one number of many."""
         return iter(())
 
+    def simpler_with_others(self, values: list[Any], index: int) -> Iterator[list[Any]]:
+        """Simpler lists of all the arguments, in which this one, at that index, changes along with another."""
+        return iter(())
+
     def relabelled(self, value: Any, change: Relabel) -> Any:
         """The value with each number and letter changed, which need not be valid. Choices stay as they are."""
         return value

@@ -35,18 +35,20 @@ class Call(Container, frozen=True, kw_only=True):
             names.append(name)
 
     def read(self, node: Node) -> Any:
-        given = node.value[1:] if isinstance(node.value, list) else []
+        return self.read_arguments(node.value[1:] if isinstance(node.value, list) else [], node.line, [self.name])
+
+    def read_arguments(self, given: list[Node], line: int, opening: list[str]) -> list[Any]:
         needed = [name for name, declared in list(self.parameters.items())[len(given) :] if not declared.optional]
         if needed or len(given) > len(self.parameters):
             count = f"{len(given)} {'argument' if len(given) == 1 else 'arguments'}"
-            form = ", ".join([self.name, *self.parameters])
-            raise SpecError(node.line, f"this call of `{self.name}` has {count}; write it as [{form}]")
+            form = ", ".join([*opening, *self.parameters])
+            raise SpecError(line, f"this call of `{self.name}` has {count}; write it as [{form}]")
         values = [declared.read(each) for declared, each in zip(self.parts(), given)]
         return [self.name, *values, *(LEFT_OUT for _ in self.parts()[len(given) :])]
 
     def check(self, value: Any, measure: Measure) -> None:
-        if len(value) != 1 + len(self.parameters):
-            raise Outside(f"calls `{self.name}` with {len(value) - 1} arguments")
+        if type(value) is not list or value[:1] != [self.name] or len(value) != 1 + len(self.parameters):
+            raise Outside(f"holds {value!r:.60}, which is not a call of `{self.name}`")
         with _own_names(measure):
             for (name, declared), argument in zip(self.parameters.items(), value[1:]):
                 try:
@@ -105,6 +107,14 @@ class Call(Container, frozen=True, kw_only=True):
         """The call itself counts as one value, however long its name."""
         weights = [(1, 1), *(part.weigh(value[place]) for place, part in self.children(value))]
         return sum(bulk for bulk, _ in weights), sum(effort for _, effort in weights)
+
+
+class NewObject(Call, frozen=True, kw_only=True):
+    """An argument that is an object of the graded class, as a call of its constructor."""
+
+    def read(self, node: Node) -> Any:
+        """A case lists the constructor's arguments."""
+        return self.read_arguments(node.value if isinstance(node.value, list) else [node], node.line, [])
 
 
 def check_parameter(declared: Input, dimensions: Dimensions, names: list[str]) -> None:

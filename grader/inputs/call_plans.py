@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from grader.inputs.call import Call
+from grader.inputs.call import Call, NewObject
 from grader.inputs.drawing import Drawing
 from grader.inputs.expressions import Outside
 from grader.inputs.profiles import Profile
@@ -18,6 +18,8 @@ _ORDERS = ("mixed", "mixed", "some methods", "some methods", "runs", "runs", "wa
 _REPEATS = (0, 2, 5, 5, 8)
 # The last calls of one method try at most so many of the earlier arguments.
 MOST_LOOKS = 4
+# An object is filled to a size that its inputs or its code name only if that is at most this.
+MOST_FILLED = 110
 
 
 class Plan:
@@ -42,6 +44,8 @@ class Plan:
         declared = method.parameters[name]
         alike = [(other, value) for other, each, value in self.arguments if each == declared]
         named = [value for other, value in alike if other == name]
+        if isinstance(declared, NewObject):  # one that equals the first
+            named.append([declared.name, *(self.drawing.known.get(each, LEFT_OUT) for each in declared.parameters)])
         return named or [value for _, value in alike]
 
     def _total(self) -> float:
@@ -83,18 +87,50 @@ class Plan:
             if order == "watched" and method is not watcher:
                 self.add(watcher)
 
+    def fill(self) -> None:
+        """Brings the object to what may be its capacity, disturbs it a little, and goes past."""
+        drawing = self.drawing
+        named = [each for each in drawing.known.values() if type(each) is int and 1 <= each <= MOST_FILLED]
+        sizes = named * 4 + [int(each) for each in drawing.clues.thresholds_within(3, MOST_FILLED)]
+        sizes.append(drawing.integer(2, 12))
+        fillers = [method for method in self.methods if method not in self.observers] or self.methods
+        filler, repeats = drawing.one_of(fillers), self.repeats
+        disturbances, more = drawing.one_of((0, 1, 1, 1, 2)), drawing.one_of((0, 1, 1, 1, 2))
+        for count, others in ((drawing.one_of(sizes), disturbances), (more, drawing.one_of((0, 0, 1)))):
+            self.repeats = 0
+            for _ in range(count):
+                self._add_unlike_earlier(filler)
+            self.repeats = 9
+            for _ in range(others):
+                method = drawing.one_of(self.methods)
+                self.add(method, dict(self._looks(method)[:1]) if drawing.integer(0, 2) else {})
+        self.repeats = repeats
+
+    def _add_unlike_earlier(self, method: Call) -> None:
+        """With a first argument that is new, if a few tries give one."""
+        name = next(iter(method.parameters), "")
+        earlier = set(map(repr, self._earlier(method, name))) if name else set()
+        with suppress(Outside):
+            tries = (method.draw(self.drawing) for _ in range(4))
+            call = next((each for each in tries if not name or repr(each[1]) not in earlier), None)
+            self.calls.append(call or method.draw(self.drawing))
+            self._remember(method, self.calls[-1])
+
+    def _looks(self, method: Call) -> list[tuple[str, Any]]:
+        """Earlier values for its first parameter: the oldest and the newest, which a limited size tells apart."""
+        name = next(iter(method.parameters), "")
+        earlier = list({repr(each): each for each in self._earlier(method, name)}.values()) if name else []
+        return [(name, value) for value in earlier[: MOST_LOOKS - 1] + earlier[MOST_LOOKS - 1 :][-1:]]
+
     def look(self) -> None:
         """Calls the observers, with earlier arguments. Some also change the object, so the order varies."""
         drawing, waiting = self.drawing, list(self.observers)
         is_brief = drawing.profile is Profile.TINY
         for _ in range(1 if is_brief else len(waiting)):
             method = waiting.pop(drawing.integer(0, len(waiting) - 1))
-            name = next(iter(method.parameters), "")
-            earlier = list({repr(each): each for each in self._earlier(method, name)}.values()) if name else []
-            if not earlier:
+            if not (looks := self._looks(method)):
                 self.add(method)
-            # The oldest and the newest are the ones that an object of limited size tells apart.
-            for value in (earlier[:1] + earlier[1:][1 - MOST_LOOKS :])[: 1 if is_brief else MOST_LOOKS]:
+            for name, value in looks[: 1 if is_brief else MOST_LOOKS]:
                 self.add(method, {name: value})
 
     def turn_to_other_object(self) -> None:

@@ -126,11 +126,17 @@ class Signature:
                 yield self.cut(values, name, kept), sizes | {name: len(kept)}
         for change in relabellings(self.symbols(values)):
             yield self.relabelled(values, change), sizes
+        free = [
+            (index, declared)
+            for index, (name, declared) in enumerate(self.inputs.items())
+            if name not in fixed and values[index] is not LEFT_OUT
+        ]
+        for index, declared in free if not fixed else ():
+            yield from ((each, sizes) for each in declared.simpler_with_others(values, index))
         for finely in (False, True):
-            for index, (name, declared) in enumerate(self.inputs.items()):
-                if name not in fixed and values[index] is not LEFT_OUT:
-                    for simpler in declared.simpler(values[index], finely=finely):
-                        yield [*values[:index], simpler, *values[index + 1 :]], sizes
+            for index, declared in free:
+                for simpler in declared.simpler(values[index], finely=finely):
+                    yield [*values[:index], simpler, *values[index + 1 :]], sizes
         for change in replacements(self.symbols(values)):
             yield self.relabelled(values, change), sizes
 

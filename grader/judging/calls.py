@@ -1,5 +1,7 @@
-"""Which of the calls on an object was the first to go wrong. What comes after it may only be a consequence."""
+"""Which of the calls on an object went wrong, and the same test with fewer calls."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -26,25 +28,26 @@ def calls_of(test: Test) -> list[list[Any]]:
     return unpack(test.arguments)[-1]  # type: ignore[no-any-return]
 
 
-def first_wrong_call(suite: Suite, outcome: Outcome) -> WrongCall | None:
-    """For a failure. None if it cannot be told, as after a time-out."""
+def wrong_calls(suite: Suite, outcome: Outcome) -> Iterator[WrongCall]:
+    """For a failure, in order. There are none if they cannot be told, as after a time-out."""
     reply, band = outcome.reply, unpack(outcome.test.band)
-    if not outcome.answered:
-        return None
     if isinstance(reply, Raised) and not reply.answers:
-        return WrongCall(CONSTRUCTOR, outcome.got, has_crashed=True)
-    if isinstance(band[0], Raises):
-        return WrongCall(CONSTRUCTOR)
-    try:
-        answers = plain(unpack_like(reply.answers, band[0])) if isinstance(reply, Raised) else outcome.got
-        for index, (got, low, high) in enumerate(zip(answers, *band)):
-            (got,) = suite.arrangement.arranged([got], ([low], [high]))
-            if not compare.accepts(got, low, high):
-                return WrongCall(index, got)
-        is_cut_short = isinstance(reply, Raised) and len(answers) < len(band[0])
-    except UNREADABLE:
-        return None
-    return WrongCall(len(answers), outcome.got, has_crashed=True) if is_cut_short else None
+        yield WrongCall(CONSTRUCTOR, outcome.got, has_crashed=True)
+    elif outcome.answered and isinstance(band[0], Raises):
+        yield WrongCall(CONSTRUCTOR)
+    elif outcome.answered:
+        with suppress(*UNREADABLE):
+            answers = plain(unpack_like(reply.answers, band[0])) if isinstance(reply, Raised) else outcome.got
+            for index, (got, low, high) in enumerate(zip(answers, *band)):
+                (got,) = suite.arrangement.arranged([got], ([low], [high]))
+                if not compare.accepts(got, low, high):
+                    yield WrongCall(index, got)
+            if isinstance(reply, Raised) and len(answers) < len(band[0]):
+                yield WrongCall(len(answers), outcome.got, has_crashed=True)
+
+
+def first_wrong_call(suite: Suite, outcome: Outcome) -> WrongCall | None:
+    return next(wrong_calls(suite, outcome), None)
 
 
 def up_to(test: Test, index: int) -> Test:

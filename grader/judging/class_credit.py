@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from grader.judging.calls import CONSTRUCTOR, first_wrong_call
+from grader.judging.calls import CONSTRUCTOR, wrong_calls
 from grader.judging.credit import BEYOND_LUCK, ENOUGH_INPUTS
 from grader.judging.judge import Outcome
 from grader.judging.stubs import as_answers
@@ -70,15 +70,21 @@ class ClassCredit:
         self.progress = self.progress or {name: self._share_right(name) for name in handing_back}
 
     def _verdicts(self, outcome: Outcome, calls: list[_Call]) -> Iterator[tuple[_Call, bool]]:
-        """Up to the first wrong call. If that is unknown, each method that was to be called has one wrong."""
+        """Once a method has gone wrong, another's wrong answer may be a consequence, so judging stops there."""
         if outcome.passed:
             yield from ((call, True) for call in calls)
-        elif wrong := first_wrong_call(self.suite, outcome):
-            place = wrong.index - CONSTRUCTOR
-            yield from ((call, True) for call in calls[:place])
-            yield calls[place], False
-        else:
+            return
+        wrong = {each.index - CONSTRUCTOR: each for each in wrong_calls(self.suite, outcome)}
+        if not wrong:  # it is not known where, so each method that was to be called has one call wrong
             yield from ((call, False) for call in {call.method: call for call in calls}.values())
+            return
+        blamed = calls[min(wrong)].method
+        for place, call in enumerate(calls):
+            if place in wrong and call.method != blamed:
+                return
+            yield call, place not in wrong
+            if place in wrong and wrong[place].has_crashed:
+                return
 
     def _share_right(self, name: str) -> float:
         tally = self.judged.get(name)

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 # Stands in a list of calls where they turn to a second object, or back. It is made as the first one was.
 OTHER_OBJECT = "other object"
-# The answer of a chaining method that returns the object itself.
+# The answer of a silent method that returns the object itself.
 ITSELF = "<self>"
 # The one key of the answer that stands for an object of the class. Under it is what each of `Interface.views` gives.
 AN_OBJECT = "<object>"
@@ -22,8 +22,10 @@ class Method(Struct, frozen=True):
     parameters: list[str]
     # The parameters after so many are passed by name.
     by_position: int
-    # A `chaining` method always returns `self`. An attribute is read, or assigned its one argument.
-    kind: Literal["method", "chaining", "attribute"] = "method"
+    # A `silent` method returns nothing, or `self`. An attribute is read, or assigned its one argument.
+    kind: Literal["method", "silent", "attribute"] = "method"
+    # The places of the parameters that take an object of the class. Each is given as a call of the constructor.
+    objects: list[int] = []
 
 
 class Interface(Struct, frozen=True):

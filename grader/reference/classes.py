@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from grader.calling.special import SPECIAL
 from grader.errors import suggestion
 from grader.inputs.base import Input
+from grader.inputs.call import NewObject
 from grader.inputs.types.calls import Calls
 from grader.records.interface import OTHER_OBJECT, Interface, Method, with_objects
 from grader.spec.reader import Spec
@@ -30,11 +31,14 @@ class GradedClass:
         if not inspect.isclass(kind):
             raise spec.error(f"`{self.problem.class_}` is not a class; name a function as `function`", "class")
         *names, self.calls_name = self.problem.inputs
+        calls = self.problem.inputs[self.calls_name]
+        assert isinstance(calls, Calls)
+        self.calls, self.declared = calls, calls.methods
         constructor = self._checked("__init__", {name: self.problem.inputs[name] for name in names}, "inputs")
-        methods = {name: self._method(name) for name in self.problem.methods}
+        methods = {name: self._method(name) for name in self.declared}
         views = [
             name
-            for name, parameters in self.problem.methods.items()
+            for name, parameters in self.declared.items()
             if name not in self.silent and all(each.optional for each in parameters.values())
         ]
         self.interface = Interface(constructor, methods, self.problem.raises, views)
@@ -42,15 +46,11 @@ class GradedClass:
     @property
     def inputs(self) -> dict[str, Input]:
         """The problem's, now that it is known which methods show nothing."""
-        calls = self.problem.inputs[self.calls_name]
-        assert isinstance(calls, Calls)
-        return self.problem.inputs | {self.calls_name: replace(calls, silent=self.silent)}
+        return self.problem.inputs | {self.calls_name: replace(self.calls, silent=self.silent)}
 
     def is_attribute(self, name: str) -> bool:
-        return (name not in SPECIAL and not inspect.isroutine(getattr(self.kind, name, None))) or self._is_lazy(name)
-
-    def _is_lazy(self, name: str) -> bool:
-        return isinstance(getattr(self.kind, name, None), cached_property)
+        member = getattr(self.kind, name, None)
+        return name not in SPECIAL and (isinstance(member, cached_property) or not inspect.isroutine(member))
 
     def signature(self, name: str) -> inspect.Signature | None:
         """Without `self`. None where it cannot be told, as for a method that is inherited from `list`."""
@@ -64,17 +64,18 @@ class GradedClass:
         return None
 
     def _method(self, name: str) -> Method:
-        parameters = self.problem.methods[name]
+        parameters = self.declared[name]
         if name not in self._members and name not in _DERIVED:
             advice = suggestion(name, sorted(each for each in self._members if each in SPECIAL or each[0] != "_"))
             raise self.spec.error(f"`{self.problem.class_}` has no `{name}`; {advice}", "methods", name)
+        objects = [place for place, each in enumerate(parameters.values()) if isinstance(each, NewObject)]
         if self.is_attribute(name):
             if len(parameters) > 1:
                 message = f"`{name}` is an attribute, so it takes no parameter, or one for the value to assign"
                 raise self.spec.error(message, "methods", name)
-            return Method(name, list(parameters), len(parameters), "attribute")
+            return Method(name, list(parameters), len(parameters), "attribute", objects)
         method = self._checked(name, parameters, "methods", name)
-        return replace(method, kind="chaining") if self._returns(name) == {"self"} else method
+        return replace(method, kind="silent" if name in self.silent else "method", objects=objects)
 
     @cached_property
     def _members(self) -> set[str]:
@@ -126,26 +127,31 @@ class GradedClass:
         """The methods that give no value of their own."""
         assigned = [
             name
-            for name, parameters in self.problem.methods.items()
+            for name, parameters in self.declared.items()
             if self.is_attribute(name) and any(not each.optional for each in parameters.values())
         ]
-        return assigned + [name for name in self.problem.methods if self._returns(name) in (set(), {"self"})]
+        return assigned + [name for name in self.declared if self._returns(name) in (set(), {"self"})]
 
     def for_each_object(self, precondition: Callable[..., Any]) -> Callable[..., Any]:
         """The instructor's precondition is given one object's calls at a time, with the reference's defaults."""
+        constructor, methods = self.interface.constructor, self.interface.methods
 
         def holds(*arguments: Any) -> bool:
             *given, calls = arguments
-            given = self._filled(self.interface.constructor, given)
             lists: dict[int, list[Any]] = {0: []}
+            passed = []  # the objects that are arguments
             for current, (name, *values) in with_objects(calls):
                 if name != OTHER_OBJECT:
-                    lists.setdefault(current, []).append([name, *self._filled(self.interface.methods[name], values)])
-            return all(precondition(*given, own) for own in lists.values())
+                    lists.setdefault(current, []).append([name, *self._filled(methods[name], values)])
+                    passed += [(values[place][1:], list[Any]()) for place in methods[name].objects]
+            objects = [*passed, *((given, own) for own in lists.values())]
+            return all(precondition(*self._filled(constructor, inputs), own) for inputs, own in objects)
 
         return holds
 
     def _filled(self, method: Method, values: list[Any]) -> list[Any]:
+        constructor = self.interface.constructor
+        values = [self._filled(constructor, each[1:]) if i in method.objects else each for i, each in enumerate(values)]
         if not any(value is LEFT_OUT for value in values):
             return values
         if method.kind == "attribute":

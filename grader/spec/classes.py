@@ -5,7 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.calling.special import SPECIAL
-from grader.inputs.call import check_parameter
+from grader.inputs.base import Input
+from grader.inputs.call import NewObject, check_parameter
 from grader.inputs.expressions import BadDeclaration, Outside
 from grader.inputs.node import Node, SpecError
 from grader.inputs.signature import Signature
@@ -27,11 +28,15 @@ def as_function(problem: Problem, root: Node) -> Problem:
 
 
 def with_calls(problem: Problem, root: Node) -> Problem:
-    _check_methods(problem, root.child("methods"))
+    methods = {
+        method: {name: _declared(each, problem, root.child("methods", method, name)) for name, each in own.items()}
+        for method, own in problem.methods.items()
+    }
+    _check_methods(methods, problem, root.child("methods"))
     name = "calls"
     while name in problem.inputs or name in problem.dimensions:
         name += "_"
-    declared = Calls(methods=problem.methods, two_objects=True)
+    declared = Calls(methods=methods, two_objects=True)
     problem = replace(problem, inputs=problem.inputs | {name: declared})
     cases = [
         replace(case, args=case.args | {name: _calls(case, root.child("cases", index), problem, declared)})
@@ -40,12 +45,21 @@ def with_calls(problem: Problem, root: Node) -> Problem:
     return replace(problem, cases=cases)
 
 
-def _check_methods(problem: Problem, node: Node) -> None:
+def _declared(parameter: Input | str, problem: Problem, node: Node) -> Input:
+    if not isinstance(parameter, str):
+        return parameter
+    if parameter != problem.class_:
+        wanted = f"a mapping such as {{type: int}}, or `{problem.class_}` for another such object"
+        raise SpecError(node.line, f"a parameter should be {wanted}, not `{parameter[:60]}`")
+    return NewObject(name=parameter, parameters=problem.inputs)
+
+
+def _check_methods(methods: dict[str, dict[str, Input]], problem: Problem, node: Node) -> None:
     known = list(with_derived(problem.dimensions, {}))
     for name, declared in problem.inputs.items():
         declared.check_declaration(problem.dimensions, known)
         known.append(name)
-    for method, parameters in problem.methods.items():
+    for method, parameters in methods.items():
         _check_special(method, list(parameters), node.child(method).line)
         names = list(known)
         for name, declared in parameters.items():

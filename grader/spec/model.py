@@ -66,7 +66,8 @@ class Problem(Section, frozen=True, kw_only=True):
     function: Name | Annotated[list[Name], Meta(min_length=1)] = []
     variable: Name | None = None
     class_: Name | None = field(default=None, name="class")
-    methods: dict[Name, dict[Name, Input]] = {}
+    # The class's name stands for an object of it.
+    methods: dict[Name, dict[Name, Input | str]] = {}
     program: str | None = None
     numbers: Literal["by_value", "as_written"] = "by_value"
     written: str = ""

@@ -1,7 +1,8 @@
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations
+from string import ascii_lowercase
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -10,21 +11,24 @@ from grader.errors import suggestion
 from grader.inputs.base import Input
 from grader.inputs.call import Call
 from grader.inputs.call_plans import Plan
-from grader.inputs.container import Container, length_traits, selected
+from grader.inputs.container import Container, length_traits, selected, shorter
 from grader.inputs.drawing import Drawing
 from grader.inputs.expressions import BadDeclaration, Outside
 from grader.inputs.node import Node, SpecError
+from grader.inputs.profiles import Profile
 from grader.inputs.sequences import rearranged
 from grader.inputs.sizes import Dimensions, Length, Measure, Name, Range
+from grader.inputs.slots import replaced
 from grader.records.interface import OTHER_OBJECT, has_two_objects
 from grader.records.suite import Trait
-from grader.values import LEFT_OUT
+from grader.values import LEFT_OUT, is_number
 
 MOST_CALLS = 150
-# Shrinking tries leaving out any two calls only of a list as short as this.
+# A list is short up to this length. Shrinking then tries leaving out any two of its calls.
 FEW_CALLS = 8
 # A change that is listed twice is made twice as often.
 _CHANGES = ("argument", "argument", "insert", "insert", "rearrange", "rearrange", "extend", "look")
+_FILLING = (Profile.SMALL, Profile.MEDIUM, Profile.ORDINARY, Profile.EXTREME)
 _TURN = Call(name=OTHER_OBJECT, parameters={})
 
 
@@ -92,7 +96,10 @@ class Calls(Container, frozen=True, kw_only=True, tag="calls"):
         # Room is left for the calls that look at the object.
         count, plan = drawing.size(1, self.length.max * 7 // 8, drawing.profile), self._plan(drawing, [])
         turns = drawing.in_turn("turns", (0, 0, 0, 0, 0, 0, 1, 2)) if self.two_objects else 0
-        plan.add_many(count)
+        if drawing.profile in _FILLING and drawing.in_turn("fills", (True, False, False)):
+            plan.fill()
+        else:
+            plan.add_many(count)
         for _ in range(turns):
             plan.turn_to_other_object()
             plan.add_many(drawing.integer(0, min(count, 3)))
@@ -124,6 +131,11 @@ class Calls(Container, frozen=True, kw_only=True, tag="calls"):
         return calls
 
     def simpler(self, value: Any, *, finely: bool) -> Iterator[Any]:
+        if not finely:
+            for name in dict.fromkeys(call[0] for call in value[:-1]):
+                yield [call for call in value[:-1] if call[0] != name] + value[-1:]
+            yield from shorter(value, self.lengths())
+            yield from self._simpler_together(value)
         yield from super().simpler(value, finely=finely)
         places = range(len(value))
         if finely:  # one call may only undo another, as a pop does a push
@@ -131,9 +143,36 @@ class Calls(Container, frozen=True, kw_only=True, tag="calls"):
             for left_out in [*((place,) for place in places), *pairs]:
                 yield selected(value, [place for place in places if place not in left_out])
 
+    def simpler_with_others(self, values: list[Any], index: int) -> Iterator[list[Any]]:
+        """A call fewer, where a capacity is one less or an opening amount makes up for it."""
+        calls = values[index]
+        for place in (place for place, each in enumerate(values) if is_number(each) and len(calls) <= 2 * FEW_CALLS):
+            for left_out, call in enumerate(calls):
+                for step in [-1, *filter(is_number, call[1:2])]:
+                    shortened = calls[:left_out] + calls[left_out + 1 :]
+                    yield replaced(values, {place: values[place] + step, index: shortened})
+
+    def _simpler_together(self, value: Any) -> Iterator[Any]:
+        """A key must change in every call that has it; and a parameter's arguments may all be one."""
+        texts = dict.fromkeys(each for call in value for each in call[1:] if type(each) is str)
+        letters = dict(zip(texts, ascii_lowercase))
+        yield self._changed(value, lambda name, each: letters.get(each, each) if type(each) is str else each)
+        for parameter in dict.fromkeys(name for parameters in self.methods.values() for name in parameters):
+            for number in (0, 1):
+                yield self._changed(
+                    value,
+                    lambda name, each, p=parameter, n=number: type(each)(n) if name == p and is_number(each) else each,
+                )
+
+    def _changed(self, value: Any, change: Callable[..., Any]) -> list[Any]:
+        """`change` is given each parameter's name and argument."""
+        return [[call[0], *map(change, self.call(call[0]).parameters, call[1:])] for call in value]
+
     def weigh(self, value: Any) -> tuple[int, int]:
         weights = [self.call(call[0]).weigh(call) for call in value]
-        return sum(bulk for bulk, _ in weights), sum(effort for _, effort in weights)
+        # A long list is easier to read if its calls are alike.
+        variety = len(set(map(repr, value))) if len(value) > FEW_CALLS else 0
+        return sum(bulk for bulk, _ in weights), sum(effort for _, effort in weights) + variety
 
     def traits(self, name: str, value: Any) -> Iterator[Trait]:
         yield from length_traits(name, value, self.lengths())
