@@ -1,6 +1,5 @@
 """Words for the first call on an object that went wrong."""
 
-import os
 from typing import Any
 
 from msgspec import Struct
@@ -89,7 +88,7 @@ def _detail(found: Difference, suite: Suite) -> str:
     at = "".join(f"[{literal(step, most=5)}]" for step in place)
     where = f"at {at} " if at else ""
     if isinstance(mine, str) and isinstance(right, str):
-        same = len(os.path.commonprefix([mine, right]))
+        same = next((i for i, pair in enumerate(zip(mine, right)) if pair[0] != pair[1]), min(len(mine), len(right)))
         return f" ({where}from character {same} on, it has {mine[same:][:20]!r}, not {right[same:][:20]!r})"
     if type(mine) is type(right) and isinstance(mine, list | dict | set) and len(mine) != len(right):
         return f" ({where}it has {counted(len(mine), 'item')}, not {len(right):,})"
