@@ -1,5 +1,6 @@
 """A handout's `%check` cells, in a real Jupyter kernel."""
 
+import json
 import os
 import re
 import shutil
@@ -117,3 +118,20 @@ def test_the_notebook_and_one_zip_are_enough(kit, tmp_path, monkeypatch):
     assert shown["right"].startswith("PASSED"), shown
     installed = {path.name.partition("-")[0] for path in folder.glob(".grade-env/*/*.dist-info")}
     assert installed == {"grade_exercises", "msgspec"} and sorted(packages.iterdir()) == before
+
+
+def test_a_check_needs_no_sandbox_and_grades_a_program_from_its_file(here):
+    here.write("course/twice.py", "print(2 * int(input()))")
+    spec = "reference: twice.py\nprogram: twice.py\ninputs: {n: {type: int}}\ncases: [{name: one, args: {n: 1}}]\n"
+    here.run("kit", here.write("course/twice.yaml", spec + "generated: {count: 5}"), "--out", "kit")
+    folder = str(here.write("kit/twice.py", "n = int(input())\nprint(n + n)").parent)
+    request = {"kit": folder, "part": "twice", "folder": folder, "modules": [], "cells": [], "failures": {}}
+    start = """if True:
+        from grader.kits.jupyter.checking import main
+        from grader.sandbox import host, hosts
+        def refuse(*_):
+            raise host.unavailable("there is no Landlock")
+        hosts.host_kind(sandbox=True).spawn = refuse
+        main()"""
+    run = here.run(command=[sys.executable, "-c", start], input=json.dumps(request).encode())
+    assert run.text.startswith("PASSED") and "without a sandbox" in run.text, run.text

@@ -138,8 +138,10 @@ def test_markers_of_otter_and_nbgrader_are_honoured(here):
         code("norm(5), 'leak_c'"),
         raw("# END TESTS"),
         raw("# END QUESTION"),
+        code("def leak_for_hook():\n    return 1\n\ndef usable(x):\n    return x != leak_for_hook() + 1"),
         code("# HIDDEN\nnorm(6), 'leak_d'"),
         code("step = len('leak_e') # SOLUTION\nleak_f = 1 # SOLUTION NO PROMPT\ntotal = step + leak_f # SOLUTION"),
+        code("assert total > 0\nassert total == 7"),
         code("ungraded = 'leak_g'", nbgrader={"solution": True}),
         code("print(1)\n# BEGIN SOLUTION\nprint('leak_unended')"),
         text(
@@ -149,9 +151,9 @@ def test_markers_of_otter_and_nbgrader_are_honoured(here):
         text("leak_i"),
         raw("# END SOLUTION"),
     ]
-    spec = write_course(here, cells, SMALL)
+    spec = write_course(here, cells, SMALL.replace("function: norm,", "function: norm, precondition: usable,"))
     run = here.run("kit", spec, "--out", "kit")
-    assert run.status == 0 and "Left out" not in run.text, run.text
+    assert run.status == 0 and re.findall(r"cell (\d+), line", run.text) == ["10", "13"], run.text
     assert sources(here.path / "kit/hw.ipynb")[1:] == [
         "import numpy as np\nOFFSET = 0",
         NORM + "    raise NotImplementedError",
@@ -159,6 +161,7 @@ def test_markers_of_otter_and_nbgrader_are_honoured(here):
         "assert norm(3) == 3",
         "step = ...\ntotal = ...",
         "%check hw.total",
+        "assert total > 0",
         "# Write your code here.",
         "print(1)\n# Write your code here.",
         "Why is it never negative?\n\nThink of the root.",
@@ -188,6 +191,68 @@ def test_a_handout_that_would_give_something_away_is_refused(here):
         "Why is it never negative?\n\n*Write your answer here.*",
         "# Hint\n\nYou should get 17636.6.",
     ]
+
+
+def test_prepared_data_goes_out_and_working_does_not(here):
+    cells = [
+        text("# Data"),
+        code("import numpy as np\nall_rides = np.loadtxt('rides.csv')"),
+        code("# the first two\ntrain = all_rides[:2] * 1\nLEAK = [i * i for i in range(3)]"),
+        code("def draw(rides):\n    plt.plot(rides)\n\ndraw(train)"),
+        code("# Do not edit\ndef one():\n    return 1"),
+        text("## 1"),
+        code("def norm(x):\n    'Gives the answer as a number.'\n    return abs(x) * one() + LEAK[0]"),
+        code("leak_x = 918273645\nprint(norm(leak_x))"),
+        text("Try it on each ride."),
+        code("sizes = []\nfor leak in train:\n    sizes.append(norm(leak))\nplt.plot(sizes)"),
+        text("## 2\n\nWhy is it never negative?"),
+        code("total = int(sum(sizes)) + 10"),
+        code("print(total, 'should be', 13)\nprint(total)"),
+    ]
+    spec = SMALL.replace("args: {x: 1}}]", "args: {x: 1}}, {name: big, hidden: true, args: {x: 918273645}}]")
+    spec = spec.replace("{type: int}", "{type: int, max: 999999999}") + "files: [rides.csv]"
+    run = here.run("kit", write_course(here, cells, spec), "--out", "kit")
+    assert run.status == 0, run.text
+    assert [cell for cell in sources(here.path / "kit/hw.ipynb")[2:] if not cell.startswith(("##", "%", "Try"))] == [
+        "import numpy as np\nall_rides = np.loadtxt('rides.csv')",
+        "# the first two\ntrain = all_rides[:2] * 1",
+        "def draw(rides):\n    plt.plot(rides)\n\ndraw(train)",
+        "# Do not edit\ndef one():\n    return 1",
+        'def norm(x):\n    """Gives the answer as a number."""\n    raise NotImplementedError',
+        "total = ...",
+        "print(total)",
+    ]
+
+
+def test_a_class_and_a_program_have_their_starters_and_checks(here):
+    counter = "class Tally:\n    'Counts.'\n    def __init__(self, n):\n        self.n = n\n"
+    counter += "    def add(self, k):\n        'Adds.'\n        self.n += self._leak(k)\n        return self.n\n"
+    counter += "    def _leak(self, k):\n        return k"
+    here.write("course/twice.py", "print(2 * int(input()))")
+    spec = """\
+        reference: hw.ipynb
+        generated: {count: 10}
+        inputs: {n: {type: int}}
+        parts:
+          - id: tally
+            class: Tally
+            methods: {add: {k: {type: int}}}
+            cases:
+              - {name: one, args: {n: 1}, calls: [[add, 2]]}
+              - {name: two, hidden: true, args: {n: 1}, calls: [[add, 2], [add, 3], [add, 1]]}
+          - {id: twice, program: twice.py, reference: twice.py, cases: [{name: one, args: {n: 1}}]}
+        """
+    run = here.run("kit", write_course(here, [code(counter)], spec), "--out", "kit")
+    assert run.status == 0, run.text
+    _, outline, check, program, other_check = sources(here.path / "kit/hw.ipynb")
+    assert re.findall(r'def (\w+)|"""(.*)"""', outline) == [
+        ("", "Counts."),
+        ("__init__", ""),
+        ("add", ""),
+        ("", "Adds."),
+    ]
+    assert (check, other_check) == ("%check hw.tally", "%check hw.twice") and "`twice.py`" in program
+    assert [each["message"] for each in here.grade("kit", "kit", "--one-student").results] == [STARTER] * 2
 
 
 def zipped_solution():

@@ -61,6 +61,8 @@ class Hidden(Struct, frozen=True):
     name: str
     functions: list[str]
     arguments: list[str]
+    # Those arguments that are long enough to be known by themselves, and are in no public case.
+    telling: list[str]
 
     def is_in(self, values: str) -> bool:
         """For a text's `values_in`. A case such as 0 or [] cannot be told from any other text."""
@@ -104,7 +106,9 @@ def hidden_cases(problems: list[Problem]) -> list[Hidden]:
     for problem in (each for each in problems if each.subject != "variable"):
         own = [_arguments(case) for case in problem.cases if not case.hidden]
         for case in (case for case in problem.cases if case.hidden):
-            hidden = Hidden(case.name, as_list(problem.function), _arguments(case))
+            arguments = _arguments(case)
+            telling = [each for each in arguments if size(each) >= TELLING_VALUES and each not in "".join(public)]
+            hidden = Hidden(case.name, as_list(problem.function), arguments, telling)
             if hidden.arguments not in own and not any(map(hidden.is_in, public)):
                 found.append(hidden)
     return found
@@ -116,14 +120,18 @@ class Value(Struct, frozen=True):
     name: str
     value: Any
 
+    @property
+    def spelling(self) -> str:
+        return values_in(spelt(" ".join(map(str, _flat(self.value)))))
+
     def is_in(self, values: str) -> bool:
-        """Whether a text's `values_in` has it in full or, if it is one number, to five digits or more."""
+        """Whether a text's `values_in` has it in full or, if it is one number, to three digits or more."""
         if not is_number(self.value):
-            whole = values_in(spelt(" ".join(map(str, _flat(self.value)))))
+            whole = self.spelling
             return size(whole) >= TELLING_VALUES and not isinstance(self.value, str) and whole in values
         numbers = re.findall(r" (\d+(?:\.(\d+))?)(?= )", values)
         return any(
-            len(text.replace(".", "").strip("0")) >= 5 and float(text) == round(abs(self.value), len(decimals))
+            len(text.replace(".", "").strip("0")) >= 3 and float(text) == round(abs(self.value), len(decimals))
             for text, decimals in numbers
         )
 

@@ -113,7 +113,7 @@ def _starter_file(suites: list[Suite]) -> str:
 def _statement(suites: list[Suite], work: str) -> str:
     part = suites[0].part
     assert part
-    sections = [f"# {part.assignment}: {part.title}", part.statement.strip()]
+    sections = ["# " + ": ".join(dict.fromkeys([part.assignment, part.title])), part.statement.strip()]
     for suite in suites:
         if suite.question:
             # The question comes last, so that no text here is taken for a student's answer to it.

@@ -77,6 +77,10 @@ class Block:
         self.changes |= step.usage.plain_changes() | step.usage.stores_in
 
     @property
+    def place(self) -> tuple[int, int]:
+        return self.cell.number, self.first
+
+    @property
     def span(self) -> slice:
         return slice(self.first - 1, self.last)
 

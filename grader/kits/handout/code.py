@@ -18,7 +18,7 @@ _LIKE_CODE = re.compile(
     r"|[\w.\[\]]+(, *\w+)* *[-+*/]?=[^=]|[\w.]+\(.*\)$)",
     re.MULTILINE,
 )
-_TELLS = re.compile(r"\b(solutions?|answers?|rubric|hidden|private|secret)\b", re.IGNORECASE)
+_TELLS = re.compile(r"\b(solutions?|rubric|hidden (test|case)s?|secret)\b|\banswers? *(:|=|is\b)", re.IGNORECASE)
 _GAP = "# Write your code here."
 
 
@@ -45,7 +45,7 @@ def is_telling(text: str, answers: Answers) -> bool:
 class CellWriter:
     def __init__(self, sorting: Sorting, starters: dict[Block, str]) -> None:
         self.sorting, self.starters = sorting, starters
-        self.master, self.answers = sorting.master, sorting.answers
+        self.master, self.answers = sorting.master, sorting.telling.answers
         self._absent = _any_of(sorting.absent_names())
 
     def text_of(self, cell: CodeCell) -> str:
@@ -95,8 +95,10 @@ class CellWriter:
 
     def _is_unsafe(self, comment: str, cell: CodeCell) -> bool:
         if self.master.is_marked_up:
-            return bool(self.answers.first_in(comment))
-        if any(map(self.sorting.is_about_value, cell.blocks)):
+            return bool(
+                self.answers.first_in(comment) or re.search(rf"(def|class) {_any_of(self.master.graded)}", comment)
+            )
+        if any(map(self.sorting.telling.is_about_value, cell.blocks)):
             return True
         return is_telling(comment, self.answers) or bool(re.search(self._absent, comment) and "_" in comment)
 
@@ -117,9 +119,11 @@ class CellWriter:
 
         for run in [list(run) for found, run in groupby(range(len(lines)), is_comment) if found]:
             comment = "\n".join(cell.lines[index] for index in run)
-            if self._is_unsafe(comment, cell) or self._describes_what_stays(cell, run[-1] + 1):
-                self._omit(cell, run[0], Why.COMMENT)
+            is_attached = self._describes_what_stays(cell, run[-1] + 1)
+            if is_attached or self._is_unsafe(comment, cell):
                 lines[run[0] : run[-1] + 1] = [None] * len(run)
+                if not is_attached or not cell.blocks:
+                    self._omit(cell, run[0], Why.COMMENT)
 
     def _describes_what_stays(self, cell: CodeCell, line: int) -> bool:
         """A comment goes with the code that follows it or, at the end of a cell, with the code before it."""

@@ -100,4 +100,5 @@ def _import_given(cells: list[Cell], suites: list[Suite]) -> None:
 def _allowed(master: Master, sorting: Sorting) -> str:
     blocks = [block for block in master.blocks if block not in sorting.left_out]
     code = [block.shown for block in blocks if block.mark == "given" or master.is_marked_up]
-    return "\n".join([*code, *(cell.text for cell in master.cells if cell.mark == "given")])
+    data = [block.shown for block in blocks if block in master.needed and not block.is_definition]
+    return "\n".join([*code, *data, *(cell.text for cell in master.cells if cell.mark == "given")])

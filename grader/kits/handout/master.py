@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cached_property
 from pathlib import Path
 
 from grader.kits.handout.blocks import Block, code_cells
@@ -39,19 +40,35 @@ class Master:
             name: [each for each in self.blocks if name in each.binds | each.changes] for name in self.graded
         }
         self.homes = {name: home for name in self.graded if (home := self._home(name))}
-        self.needed = self._needed()
+        self.solutions = {block for makers in self.makers.values() for block in makers}
+        self.needed = self._needed_by([*self.graded, *sorted(self.hooks)])
+        self.only_for_hooks = self.needed - self._needed_by(self.graded) - self._used_by_others()
         self.answer_cells = {number for name in self.homes for number in self._answer_cells(name)}
+        self.first_section = self._first_section()
         self.files = {name for suite in suites for name in suite.instructions.files}
 
     def _home(self, name: str) -> Block | None:
         return next((block for block in reversed(self.makers[name]) if name in block.binds), None)
 
-    def _needed(self) -> set[Block]:
-        """By a solution or a hook."""
+    def _needed_by(self, names: list[str]) -> set[Block]:
+        """Those that plainly make the names, and are not replaced before they are used."""
         owners = [block for block in self.blocks for _ in block.steps]
         steps = [step for block in self.blocks for step in block.steps]
-        plan = Plan(steps, [*self.graded, *sorted(self.hooks)], is_notebook=True, has_modules=False)
-        return {owners[place] for place in plan.needed}
+        plain = set(definitions.needed([step.statement for step in steps], names))
+        plan = Plan(steps, names, is_notebook=True, has_modules=False)
+        return {owners[place] for place in plan.needed if steps[place].statement in plain}
+
+    def _used_by_others(self) -> set[Block]:
+        """What the text names, and what is used by code that no solution or hook needs."""
+        others = (block for block in self.blocks if block not in self.needed and self.hooks.isdisjoint(block.reads))
+        names = self.mentions.offered.union(*(block.reads for block in others))
+        return self._needed_by(sorted(names - self.hooks))
+
+    def _first_section(self) -> int:
+        """The number of the cell with the last heading that leads up to the first question."""
+        first = min(self.answer_cells, default=0)
+        texts = (cell for cell in self.cells if not cell.is_code and cell.number <= first)
+        return max((cell.number for cell in texts if re.search(r"(?m)^#+ ", cell.text)), default=0)
 
     def _answer_cells(self, name: str) -> range:
         """The numbers of the cells from a part's question to its solution."""
@@ -61,7 +78,7 @@ class Master:
         question: Cell | None = next(reversed(asking or before), None)
         return range(question.number if question else 0, last + 1)
 
-    @property
+    @cached_property
     def is_marked_up(self) -> bool:
         """Whether the instructor has marked every solution for Otter or nbgrader, and so meant the rest to go out."""
         return all(home.has_markers or home.mark == "solution" for home in self.homes.values()) and any(

@@ -19,7 +19,7 @@ class Why(Enum):
     UNUSED = "neither used nor named in the text"
     DEPENDS = "needs something else that was left out"
     UNREAD = "could not be read as code or Markdown"
-    COMMENT = "a comment that may give something away"
+    COMMENT = "a remark that may give something away"
     ANSWER = "taken for a model answer"
     OTHER_GRADER = "sets up another grader"
 

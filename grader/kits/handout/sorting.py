@@ -1,28 +1,23 @@
 """Decides which blocks students get. In doubt a block is left out, with the reason."""
 
-import ast
-
 from grader.kits.handout import signs
 from grader.kits.handout.blocks import Block
 from grader.kits.handout.likeness import Formulas
 from grader.kits.handout.master import Master
 from grader.kits.handout.omissions import Why
+from grader.kits.handout.purposes import Purposes
+from grader.kits.handout.telling import Telling
 from grader.kits.secrets import Answers
-
-_OTHER_GRADERS = {"otter", "nbgrader"}
 
 
 class Sorting:
     """`left_out` has every block that does not go out. `withheld` are files written by cells that do not."""
 
     def __init__(self, master: Master, answers: Answers, withheld: set[str]) -> None:
-        self.master, self.answers, self.withheld = master, answers, withheld
+        self.master, self.telling = master, Telling(master, answers, withheld)
         self.graded = set(master.graded)
         self.left_out: dict[Block, Why] = {}
-        self._offered = master.mentions.offered | master.starter_names()
-        self._is_marked_up = master.is_marked_up
-        self._solutions = {block for makers in master.makers.values() for block in makers}
-        self._telling_names = self._made_from({value.name for value in answers.values})
+        self.purposes = Purposes(master, self.left_out)
         for block in master.blocks:
             if why := self._barred(block):
                 self.left_out[block] = why
@@ -31,7 +26,7 @@ class Sorting:
             self.left_out
         )
         self._sort([block for block in master.blocks if block in master.needed])
-        self.formulas = Formulas(step.statement for block in self.secret_blocks() for step in block.steps)
+        self._formulas = Formulas(step.statement for block in self.secret_blocks() for step in block.steps)
         others = [block for block in master.blocks if block not in master.needed]
         for block in others:
             if block not in self._settled and (why := self._copies(block)):
@@ -44,7 +39,7 @@ class Sorting:
         return [
             block
             for block, why in self.left_out.items()
-            if block in self._solutions or (why is Why.ONLY_SOLUTION and not self._is_plain_value(block))
+            if block in self.master.solutions or (why is Why.ONLY_SOLUTION and not self.purposes.is_plain_value(block))
         ]
 
     def _barred(self, block: Block) -> Why | None:
@@ -55,40 +50,16 @@ class Sorting:
             return Why.MARKED
         if block.mark == "given":
             return None
-        if block in self._solutions:
+        if block in self.master.solutions:
             return Why.IN_SPEC if block in master.needed else Why.DRAFT
         if not block.binds.isdisjoint(master.hooks):
             return Why.IN_SPEC
-        return None if block.has_markers else self._tells(block)
-
-    def _tells(self, block: Block) -> Why | None:
-        if any(path.partition(".")[0] in _OTHER_GRADERS for step in block.steps for path in step.imports()):
-            return Why.OTHER_GRADER
-        if self.master.needs_private_file(block, self.withheld):
-            return Why.PRIVATE_FILE
-        code = "\n".join(ast.unparse(step.statement) for step in block.steps)
-        if found := self.answers.first_in(code):
-            return Why.HIDDEN_CASE if found in self.answers.cases else Why.VALUE
-        if any(case.is_called_in(block.nodes) for case in self.answers.cases):
-            return Why.HIDDEN_CASE
-        if self.is_about_value(block) and signs.tests(block) and not self._is_marked_up:
-            return Why.VALUE
-        return None
-
-    def is_about_value(self, block: Block) -> bool:
-        """Whether it looks at a hidden variable, or at something that was made from one."""
-        return not block.reads.isdisjoint(self._telling_names)
-
-    def _made_from(self, names: set[str]) -> set[str]:
-        for block in self.master.blocks:
-            if not block.reads_now.isdisjoint(names) and not block.is_definition:
-                names = names | block.binds
-        return names
+        return None if block.has_markers else self.telling.why(block)
 
     def _copies(self, block: Block) -> Why | None:
-        if self.formulas.are_in(block.nodes) and not self._is_marked_up:
+        if self._formulas.are_in(block.nodes) and not self.master.is_marked_up:
             return Why.REPEATS
-        is_named = not block.binds.isdisjoint(self._offered) or block.cell.says_given or self._is_marked_up
+        is_named = block.binds & self.purposes.offered or block.cell.says_given or self.master.is_marked_up
         if block.binds and not is_named and any(self._may_be_draft(block, home) for home in self.master.homes.values()):
             return Why.DRAFT
         return None
@@ -99,7 +70,7 @@ class Sorting:
     def _sort(self, blocks: list[Block]) -> None:
         """Those that are meant for students go out, with what they are made from."""
         undecided = {block for block in blocks if block not in self.left_out and block not in self._settled}
-        self._settled |= set(filter(self._is_for_students, undecided))
+        self._settled |= set(filter(self.purposes.is_for_students, undecided))
         waiting = [block for block in blocks if block in self._settled and not block.has_markers]
         while waiting:
             user = waiting.pop()
@@ -128,65 +99,8 @@ class Sorting:
     def _can_go_with(self, block: Block, user: Block) -> bool:
         if block.is_definition:
             return block.binds.isdisjoint(self.master.mentions.asked)
-        return not self._is_working(block) or (block not in self.master.needed and self._uses_graded(user))
-
-    def _is_for_students(self, block: Block) -> bool:
-        master = self.master
-        if self._is_marked_up or block.only_imports or signs.only_sets_up(block, master.libraries):
-            return True
-        if block.cell.says_given and not any(each in self._solutions for each in block.cell.blocks):
-            return True
-        if not block.binds.isdisjoint(master.mentions.asked):
-            return False
-        if signs.only_gets_data(block):
-            return True
-        if not self._offered.isdisjoint(block.binds | block.changes) and not self._is_working(block):
-            return True
-        return self._is_shared(block) if block in master.needed else self._is_demonstration(block)
-
-    def _is_shared(self, block: Block) -> bool:
-        """For what a solution needs: whether it is data that the rest of the notebook is about too."""
-        if block.is_definition or any(each in self._solutions for each in block.cell.blocks):
-            return False
-        if any(map(signs.only_gets_data, block.cell.blocks)) and block.cell.number not in self.master.answer_cells:
-            return not self._is_plain_value(block) or self._is_demonstrated(block)
-        return self._is_plain_value(block) and self._is_demonstrated(block)
-
-    def _is_demonstrated(self, block: Block) -> bool:
-        """Whether code that is no solution's uses it, other than to look at it or to test a private helper."""
-        return any(
-            not user.reads_now.isdisjoint(block.binds) and user not in self.left_out and not signs.only_shows(user)
-            for user in self.master.blocks
-            if user not in self.master.needed and (self._uses_graded(user) or signs.plots(user))
-        )
-
-    def _is_demonstration(self, block: Block) -> bool:
-        if block.is_definition:
-            return self._uses_graded(block) or signs.plots(block)
-        return not self._is_working(block) or self._uses_graded(block) or signs.only_shows(block) or signs.plots(block)
-
-    def _uses_graded(self, block: Block) -> bool:
-        """Whether it uses a solution that is above it, or itself only defines a function."""
-        homes = (self.master.homes[name] for name in block.reads & self.master.homes.keys())
-        return any(
-            block.is_definition or (home.cell.number, home.first) < (block.cell.number, block.first) for home in homes
-        ) and (block.is_definition or not self._leads_to_variable(block))
-
-    def _leads_to_variable(self, block: Block) -> bool:
-        """Whether it stands before a graded variable in the same cell."""
-        homes = (home for name, home in self.master.homes.items() if name in self.master.variables)
-        return any(home.cell is block.cell and home.first > block.first for home in homes)
-
-    def _is_working(self, block: Block) -> bool:
-        """Whether it computes something between a question and the end of its solution's cell."""
-        is_in_answer = block.cell.number in self.master.answer_cells
-        return is_in_answer and not block.is_definition and not self._is_plain_value(block)
-
-    def _is_plain_value(self, block: Block) -> bool:
-        """Such as `RATE = 0.1` or `X = np.array([[1, 2]])`."""
-        is_computed = any(isinstance(node, ast.BinOp | ast.comprehension) for node in block.nodes)
-        is_assignment = isinstance(block.statement, ast.Assign | ast.AnnAssign) and not block.is_definition
-        return is_assignment and not is_computed and block.reads.isdisjoint(self.master.own_names)
+        is_for_demonstration = block not in self.master.needed and self.purposes.uses_graded(user)
+        return is_for_demonstration or not self.purposes.is_working(block)
 
     def absent_names(self) -> set[str]:
         """Those that only blocks which stay behind define."""

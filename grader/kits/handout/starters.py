@@ -7,6 +7,7 @@ import textwrap
 from grader.kits.handout.blocks import Block
 from grader.kits.handout.code import is_telling
 from grader.kits.handout.master import Master
+from grader.kits.handout.omissions import Omission, Why
 from grader.kits.secrets import Answers, spelt
 from grader.records.suite import Suite
 from grader.source.notebooks.markers import first_line
@@ -28,7 +29,7 @@ def starters_of(suite: Suite, master: Master, answers: Answers, *, is_stated: bo
     for outline in ast.parse(starter).body:
         home = homes[getattr(outline, "name", functions[0])]
         lines = starter.split("\n")
-        for node, docstring in reversed(_docstrings(outline, home, answers)):
+        for node, docstring in reversed(_docstrings(outline, home, master, answers)):
             inner = node.body[0]
             lines.insert(first_line(inner) - 1, textwrap.indent(docstring, " " * inner.col_offset))
         end = (outline.end_lineno or 0) + len(lines) - starter.count("\n") - 1
@@ -37,7 +38,9 @@ def starters_of(suite: Suite, master: Master, answers: Answers, *, is_stated: bo
     return found
 
 
-def _docstrings(outline: ast.stmt, home: Block, answers: Answers) -> list[tuple[ast.FunctionDef | ast.ClassDef, str]]:
+def _docstrings(
+    outline: ast.stmt, home: Block, master: Master, answers: Answers
+) -> list[tuple[ast.FunctionDef | ast.ClassDef, str]]:
     """For each definition in the outline that lacks one, in order."""
     originals = {node.name: node for node in reversed(home.nodes) if isinstance(node, _DEFINITIONS)}
     formulas = [
@@ -49,12 +52,11 @@ def _docstrings(outline: ast.stmt, home: Block, answers: Answers) -> list[tuple[
     found = []
     for node in (node for node in ast.walk(outline) if isinstance(node, _DEFINITIONS)):
         text = ast.get_docstring(originals[node.name]) if node.name in originals else None
-        if (
-            text
-            and not ast.get_docstring(node)
-            and node.body[0].lineno > node.lineno
-            and _is_safe(text, formulas, answers)
-        ):
+        if not text or ast.get_docstring(node) or node.body[0].lineno == node.lineno:
+            continue
+        if not _is_safe(text, formulas, answers):
+            master.omissions.append(Omission(home.cell.number, originals[node.name].body[0].lineno, Why.COMMENT, text))
+        else:
             prefix, end = "r" if "\\" in text else "", "\n" if "\n" in text or text.endswith(('"', "\\")) else ""
             found.append((node, f'{prefix}"""{text}{end}"""'))
     return found

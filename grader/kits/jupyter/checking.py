@@ -70,7 +70,9 @@ def _graded(kit: str, parts: list[str]) -> list[Result]:
     """In the sandbox where there can be one. The code is the student's own, and has run in their kernel."""
     if sys.platform == "linux":
         with suppress(Unavailable):
-            return grade(kit, WORK, one_student=True, problems=parts)
+            results = grade(kit, WORK, one_student=True, problems=parts)
+            if all(result.status != "not_graded" for result in results):
+                return results
     return grade(kit, WORK, one_student=True, problems=parts, sandbox=False)
 
 

@@ -20,7 +20,7 @@ from typing import Any
 
 # What grading from a kit imports. The rest of the wheel's libraries are for building suites and pages.
 _NEEDED = ("msgspec", "numpy", "packaging", "platformdirs", "rich")
-_START = "import sys; sys.path[0] = sys.argv[1]; from grader.kits.jupyter.checking import main; main()"
+_START = "import sys; sys.path.insert(0, sys.argv[1]); from grader.kits.jupyter.checking import main; main()"
 
 
 def set_up(shell: Any, wheel: str) -> None:
