@@ -5,6 +5,7 @@ import re
 
 from grader.kits.handout.blocks import Block
 from grader.source.needs.sharing import root_of
+from grader.source.needs.vocabulary import PLOTS
 from grader.source.rewriting import called_name
 
 _LOADS = re.compile(r"read|load|genfromtxt|fromfile|fetch_|make_(blobs|class|regr|moons|circles)|urlretrieve|open$")
@@ -12,7 +13,7 @@ _DRAWS = re.compile(r"default_rng|RandomState|(manual_)?seed$|rand|(standard_)?n
 # Calls that only pass on what was loaded, or name its file.
 _PLUMBING = {"Path", "join", "split", "splitlines", "strip", "list", "array", "StringIO", "DictReader", "reader"}
 _SHOWS = {"print", "display", "head", "tail", "info", "describe"}
-_PLOTS = {"plot", "scatter", "imshow", "hist", "bar", "show", "subplots", "figure", "contourf", "display"}
+_PLOTS = {*PLOTS, "show", "subplots", "figure", "display"}
 _TESTS = re.compile(r"assert|(is|all)close|array_equal|approx|equals$")
 
 

@@ -163,9 +163,8 @@ class _Reader(ast.NodeVisitor):
             self.usage.for_later().take_in(each, local - each.declared_global)
         self.usage.for_later().declared_global |= body.declared_global
         if isinstance(node, _FUNCTIONS):
-            handed_on = {
-                name for name, function, alone in body.passes if alone and function not in vocabulary.ONLY_READ
-            }
+            harmless = vocabulary.ONLY_READ | vocabulary.PLOTS
+            handed_on = {name for name, function, alone in body.passes if alone and function not in harmless}
             if (names - {"self"}) & (changed | handed_on):
                 self.usage.argument_changers.add(node.name)
             if parameters and parameters[0].arg in changed:

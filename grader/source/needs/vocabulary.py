@@ -19,6 +19,8 @@ ONLY_READ = {
     *("len", "print", "display", "range", "int", "float", "bool", "str", "repr", "format", "round", "abs", "sum"),
     *("isinstance", "type", "any", "all"),
 }
+# Functions that draw their arguments, and change none.
+PLOTS = {"plot", "scatter", "imshow", "hist", "bar", "contour", "contourf", "semilogy", "loglog", "title"}
 _GIVE_NEW_VALUES = ONLY_READ | _SHOWS - {"get", "values", "items"} | {"deepcopy", "clone", "astype", "array", "dot"}
 # What these give is used up, or moves on, whenever it is used.
 GIVE_STREAMS = {
