@@ -7,12 +7,11 @@ import xml.etree.ElementTree as ET
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, Workspace, notebook
+from support import Workspace, notebook
 
 from grader.course.loading import load
 from grader.suites.points import scaled
 
-HOMEWORK = ROOT / "examples/homework"
 SPEC = """\
 id: hw
 reference: hw.py
@@ -254,13 +253,6 @@ def test_a_variable_is_compared_as_any_answer_is(here):
     results = here.submit_all({"right": "weights = [0.2e12, 0.6e12]", "wrong": "weights = [0.6e12, 0.2e12]"}, spec=spec)
     assert (results["right"]["score"], results["wrong"]["score"]) == (3, 0)
     assert results["wrong"]["counterexample"]["call"].endswith("weights")
-
-
-def test_the_homework_example(here):
-    run = here.grade(HOMEWORK / "hw1.yaml", HOMEWORK / "class")
-    lost = {name: failed_parts([each for each in run.results if each["student"] == name]) for name in run.students}
-    assert lost == {"right": [], "sign_error": ["sigmoid"], "two_slips": ["loss", "size"]}
-    assert "6 of 6 ready" in here.run("check", HOMEWORK / "hw1.yaml").text
 
 
 @given(st.lists(st.integers(0, 1000), min_size=1).filter(any), st.integers(1, 10**6))

@@ -1,0 +1,22 @@
+class Account:
+    def __init__(self, opening):
+        self.history = [opening]
+
+    def deposit(self, amount):
+        self.history.append(amount)
+
+    def withdraw(self, amount):
+        if self.balance() < amount:
+            raise ValueError(amount)
+        self.history.append(-amount)
+
+    def balance(self):
+        return sum(self.history)
+
+
+def digit_sum(n):
+    total = 0
+    while n:
+        total += n % 10
+        n //= 10
+    return total
