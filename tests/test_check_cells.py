@@ -88,11 +88,11 @@ def test_a_check_grades_what_is_in_the_kernel(kit, tmp_path):
 
 
 def test_the_notebook_and_one_zip_are_enough(kit, tmp_path, monkeypatch):
-    """As in Colab, the kernel has NumPy and neither the grader nor msgspec. This needs the package index."""
+    """As in Colab, the kernel has NumPy and not the grader or all of its libraries. This needs the package index."""
     libraries = tmp_path / "libraries"
     libraries.mkdir()
     for path in Path(sysconfig.get_path("purelib")).iterdir():
-        if not re.search(r"msgspec|grade|\.pth$", path.name):
+        if not re.search(r"(?i)msgspec|grade|yaml|hypothesis|jinja|\.pth$", path.name):
             (libraries / path.name).symlink_to(path)
     python = tmp_path / "env/bin/python"
     assert os.spawnl(os.P_WAIT, sys.executable, sys.executable, "-m", "venv", "--without-pip", tmp_path / "env") == 0
@@ -116,8 +116,8 @@ def test_the_notebook_and_one_zip_are_enough(kit, tmp_path, monkeypatch):
     assert "put checks.zip in" in shown["alone"] and shown["data"] == ""
     assert shown["set-up"].endswith("This happens once. The checks are ready."), shown
     assert shown["right"].startswith("PASSED"), shown
-    installed = {path.name.partition("-")[0] for path in folder.glob(".grade-env/*/*.dist-info")}
-    assert installed == {"grade_exercises", "msgspec"} and sorted(packages.iterdir()) == before
+    installed = {path.name.partition("-")[0].lower() for path in folder.glob(".grade-env/*/*.dist-info")}
+    assert installed == {"grade_exercises", "msgspec", "pyyaml"} and sorted(packages.iterdir()) == before
 
 
 def test_a_check_needs_no_sandbox_and_grades_a_program_from_its_file(here):

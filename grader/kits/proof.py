@@ -17,10 +17,10 @@ from grader.kits.folder import Files
 from grader.kits.secrets import TELLING_BODY, TELLING_LINE, Answers, Code, code_of, size, spelt
 from grader.records import suite
 from grader.records.suite import Instructions, Suite
-from grader.reference.notebook import read_program
 from grader.source import definitions, sameness
 from grader.source.code_files import MAX_NOTEBOOK_BYTES
 from grader.source.notebooks import ipynb
+from grader.source.notebooks.in_place import read_program
 from grader.source.reference_lines import is_notebook
 from grader.spec.model import as_list
 from grader.spec.reader import Spec

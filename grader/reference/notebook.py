@@ -4,45 +4,26 @@ import ast
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
 
-from grader.errors import GradeError, LocatedError
+from grader.errors import LocatedError
 from grader.reference.modules import SourceFile
 from grader.reference.provided import Provided
 from grader.reference.workspace import Workspace, unobserved
 from grader.source import definitions
-from grader.source.code_files import Unreadable, read_code
 from grader.source.needs.plan import Plan
 from grader.source.needs.steps import Step, steps_of
 from grader.source.notebooks import shell
+from grader.source.notebooks.in_place import notebook_steps, read_program
 from grader.source.notebooks.markers import scaffold
 from grader.source.notebooks.written import import_written
-from grader.source.parsing import MAX_REPAIRS, Program, parse_file
+from grader.source.parsing import Program
 from grader.source.reference_lines import LINES_PER_CELL
 from grader.spec.model import Problem, as_list
 
 # A name that is being defined, assigned or changed, in code that Python cannot parse.
 _TOUCHED = r"(?m)\b(?:def|class|import|as|for)\s+(\w+)|(?:^|[,;])\s*(\w+)\s*(?:[.\[,:]|[-+*/@|&%]{0,2}=)"
-
-
-class FilesBeside(Mapping[str, bytes]):
-    """A folder for `%run`. Only a file that is asked for is read, and so becomes a dependency."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-
-    def __getitem__(self, name: str) -> bytes:
-        if not (self.folder / name).is_file():
-            raise KeyError(name)
-        return (self.folder / name).read_bytes()
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(())
-
-    def __len__(self) -> int:
-        return 0
 
 
 def hook_names(problem: Problem) -> list[str]:
@@ -51,23 +32,6 @@ def hook_names(problem: Problem) -> list[str]:
     named += [name for mistake in problem.mistakes for name in as_list(mistake.function)]
     named += [name for declared in problem.inputs.values() for name in declared.hook_names()]
     return [name for name in named if name]
-
-
-def read_program(path: Path) -> Program:
-    data = path.read_bytes()
-    try:
-        cells = read_code(str(path), data)
-    except Unreadable as error:
-        raise GradeError(str(error)) from None
-    return parse_file(path.name, data, cells, repairs=MAX_REPAIRS, files=FilesBeside(path.parent))
-
-
-def notebook_steps(program: Program) -> list[Step]:
-    """A notebook is the main program, so a `__main__` guard hides nothing."""
-    steps = steps_of(program.statements)
-    for step in steps:
-        step.is_guarded = False
-    return steps
 
 
 class NotebookCode:
@@ -83,6 +47,8 @@ class NotebookCode:
         needed = [steps[place] for place in sorted(plan.needed) if not steps[place].is_given]
         needed.sort(key=lambda step: not any(name.startswith("__future__.") for name in step.usage.imports))
         self.tree = ast.Module(list(map(_numbered, needed)), [])
+        # Whether the rest surely changes nothing.
+        self.is_certain = plan.is_certain
 
 
 class NotebookFile(SourceFile):

@@ -11,9 +11,10 @@ from grader.kits.handout.mentions import Mentions
 from grader.kits.handout.omissions import Omission
 from grader.kits.handout.text import public_text
 from grader.records.suite import Suite
-from grader.reference.notebook import hook_names, read_program
+from grader.reference.notebook import hook_names
 from grader.source import definitions
 from grader.source.needs.plan import Plan
+from grader.source.notebooks.in_place import read_program
 from grader.source.notebooks.running import files_run_by
 from grader.spec.model import Problem, as_list
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from grader.reference.notebook import FilesBeside, notebook_steps
 from grader.source.needs.certainty import is_beyond_reach
 from grader.source.needs.plan import Plan
 from grader.source.needs.steps import Step
+from grader.source.notebooks.in_place import FilesBeside, notebook_steps
 from grader.source.notebooks.magics import WRAPPERS
 from grader.source.notebooks.markers import first_line
 from grader.source.parsing import MAX_REPAIRS, parse_file

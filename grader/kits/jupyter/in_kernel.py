@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 # What grading from a kit imports. The rest of the wheel's libraries are for building suites and pages.
-_NEEDED = ("msgspec", "numpy", "packaging", "platformdirs", "rich")
+_NEEDED = ("msgspec", "numpy", "packaging", "platformdirs", "pyyaml", "rich")
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from grader.kits.jupyter.checking import main; main()"
 
 
