@@ -62,6 +62,7 @@ def test_a_check_grades_what_is_in_the_kernel(kit, tmp_path):
             + "\n1 / 0",
             "\n\nx = 1\n1 / 0\ndef squash(z):\n    return 'never defined'",
             "%%time\nx = 1\n1 / 0\ndef squash(z):\n    return 'never defined'",
+            "%%capture\n1 / 0\ndef squash(z):\n    return 'never defined'",
             "def squash(z):\n    return (",
             f"%%time\n{FARE}\nfare()",
             ("redefined", fare),

@@ -41,6 +41,7 @@ class Checks:
         self.shell, self.wheel, self.failures, self.kit = shell, wheel, failures, wheel.parent.parent
         version = hashlib.sha256(wheel.read_bytes() + sys.prefix.encode() + sys.version.encode()).hexdigest()[:16]
         self.home = self.kit / ".grade-env" / f"kernel-{version}"
+        self._last_shown: BaseException | None = getattr(sys, "last_value", None)
 
     def install(self) -> bool:
         """Puts the grader, and any library that the kernel lacks, in a folder that only the checks look in."""
@@ -65,19 +66,20 @@ class Checks:
         return True
 
     def note_failure(self, result: Any) -> None:
-        if result is None or result.success or not result.execution_count:
+        if result is None or not result.info.store_history or not result.execution_count:
             return
-        frames = traceback.walk_tb(result.error_in_exec.__traceback__ if result.error_in_exec else None)
-        lines = [
-            line
-            for frame, line in frames
-            if frame.f_globals is self.shell.user_ns and frame.f_code.co_name == "<module>"
-        ]
-        cell = result.info.raw_cell
-        blank = cell[: len(cell) - len(cell.lstrip())].count("\n")  # which IPython does not count
-        if cell.lstrip().startswith("%%"):
-            lines = [line + 1 for line in lines[1:]]
-        self.failures[result.execution_count] = lines[0] + blank if lines else 1
+        cell, error = result.info.raw_cell, result.error_in_exec or result.error_before_exec
+        is_magic = cell.lstrip().startswith("%%")
+        # `%%capture`, and an older `%%time`, show an error without passing it on.
+        earlier, self._last_shown = self._last_shown, getattr(sys, "last_value", None)
+        if is_magic and self._last_shown is not earlier:
+            error = error or self._last_shown
+        if error:
+            frames = traceback.walk_tb(error.__traceback__)
+            lines = [line for frame, line in frames if frame.f_locals is self.shell.user_ns]
+            line = (lines[-1] + 1 if is_magic else lines[0]) if lines else 1
+            blank = cell[: len(cell) - len(cell.lstrip())].count("\n")  # which IPython does not count
+            self.failures[result.execution_count] = line + blank
 
     def check(self, line: str) -> None:
         """`%check ID` grades that part as it now stands in this kernel."""
