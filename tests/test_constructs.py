@@ -117,6 +117,10 @@ DOES_NOT_RECURSE = {
     "makes_another": function("V() + V()", top="class V:\n def __init__(s): pass\n def __add__(s, other): return V()"),
     "decorated": "def logged(g):\n def wrapper(*a): return g(*a)\n return wrapper\n@logged\n@logged\ndef h(n): pass\n@logged"
     + function("h(n)"),
+    "all_decorated": "def counted(g):\n def wrapper(n):\n  wrapper.calls = getattr(wrapper, 'calls', 0) + 1\n  return g(n)\n"
+    + " return wrapper\nh0 = abs\n"
+    + "".join(f"@counted\ndef h{i + 1}(n): h{i}(n)\n" for i in range(6))
+    + function("h6(n)"),
     "nested_maps": function("each(lambda row: each(abs, row), [[n]])", top="def each(g, xs): return list(map(g, xs))"),
     "library": function("copy.deepcopy([[[[[[[n]]]]]]])", top="import copy"),
 }
@@ -344,6 +348,9 @@ def test_every_listed_method_of_a_class_counts(here):
         "while": adder(WHILE),
         "disguised": right.replace("return", "getattr(len.__self__, 'su' + 'm'); return"),
     }
+    ready = "    def __repr__(self):\n        for i in []: pass\n"
+    spec = textwrap.dedent(spec) + "starter: |\n" + textwrap.indent(adder("def f(n): pass\n") + ready, "  ")
+    students["right"] = students["right"] + "\n" + ready
     results = here.submit_all(students, spec=here.problem(spec, right, "f"))
     assert results["right"]["status"] == "passed"
     told = [results[name]["message"].partition(" in this problem")[0] for name in ("for", "while", "disguised")]

@@ -249,3 +249,15 @@ def test_a_use_on_a_hidden_case_tells_nothing_of_it(here):
     results = graded(here, students, spec + "search: false\n").values()
     ((message, location, score),) = {(each["message"], each["location"], each["score"]) for each in results}
     assert message.startswith("on a hidden case") and "7" not in message and location is None and score == 0
+
+
+def test_a_method_that_two_classes_share_is_forbidden_only_for_the_one_that_is_named(here):
+    students = {
+        kind: function(f"collections.{kind}(xs).pop()", top="import collections") for kind in ("UserList", "deque")
+    }
+    students["UserDict"] = function("collections.UserDict().get(1)", top="import collections")
+    students["environ"] = function("[os.environ][0].get('A')", top="import os")
+    rules = "[collections.UserList.pop, collections.UserDict.keys, os._Environ.get]"
+    students["shared"] = function("[os.environ][0].keys()", top="import os")
+    results = graded(here, students, SPEC.replace(SPEC.splitlines()[2], f"forbid: {rules}"))
+    assert {name for name, each in results.items() if each["status"] != "passed"} == {"UserList", "environ"}

@@ -28,6 +28,8 @@ from grader.source.programs import as_top_level
 
 # A function that must not recurse has its stack looked at in so many calls, and then in one of every so many.
 FIRST_CALLS, LATER_CALLS = 2000, 61
+# Where one earlier call of a function leaves a doubt, so many show recursion. The doubt goes to the student.
+REPEATS_TO_BREAK, REPEATS_TO_MEET = 4, 2
 
 
 class Enforced(Rules):
@@ -77,15 +79,15 @@ class Enforced(Rules):
             if isinstance(node, ast.expr | ast.stmt):
                 self.hooks.before(node, f"{WATCH}.forbidden({self._site(use)})")
         if RECURSION in self.instructions.forbid:
-            for use, depth in self.reading.possibly_recursive(self.reading.possible):
-                index = self._site(use, depth=depth)
+            for use, is_in_doubt in self.reading.possibly_recursive(self.reading.possible):
+                index = self._site(use, repeats=REPEATS_TO_BREAK if is_in_doubt else 1)
                 sampled = cycle([True, *repeat(False, LATER_CALLS - 1)])
                 self.watch.due[index] = chain(repeat(True, FIRST_CALLS), sampled).__next__
                 self.hooks.inside(use.node, f"{WATCH}.due[{index}]() and {WATCH}.forbidden({index})")
 
     def _hook_required(self) -> None:
-        def hook(use: Use, depth: int = 1) -> str:
-            index = self._site(use, depth=depth, is_reached=use.node in self.reading.reached)
+        def hook(use: Use, repeats: int = 0) -> str:
+            index = self._site(use, repeats=repeats, is_reached=use.node in self.reading.reached)
             return f"{WATCH}.open[{index}] and {WATCH}.required({index})"
 
         required = self.instructions.require
@@ -96,8 +98,8 @@ class Enforced(Rules):
             else:
                 self.hooks.inside(use.node, hook(use))
         if RECURSION in required:
-            for use, depth in self.reading.possibly_recursive(self.reading.working):
-                self.hooks.inside(use.node, hook(use, depth))
+            for use, is_in_doubt in self.reading.possibly_recursive(self.reading.working):
+                self.hooks.inside(use.node, hook(use, REPEATS_TO_MEET if is_in_doubt else 1))
 
     def _hook_modules(self, home: str) -> None:
         """Has the student's other modules compiled from the trees that were read."""

@@ -21,28 +21,32 @@ class Recogniser:
         self.banned, self.is_own_file = banned, is_own_file
         self._allowed: dict[object, object] = {}
 
-    def rule_broken_by(self, value: object) -> str | None:
+    def rule_broken_by(self, value: Any) -> str | None:
         function = value.__func__ if type(value) is MethodType else value
         if type(function) is FunctionType and self.is_own_file(function.__code__.co_filename):
             return None
         # A bound method is a new object each time.
-        is_bound = type(value) is BuiltinMethodType and not isinstance(value.__self__, ModuleType | None)
-        key = (type(_peek(value, "__self__")), _peek(value, "__name__")) if is_bound else id(function)
+        key: object = id(value)
+        if type(value) in (BuiltinMethodType, MethodType) and not isinstance(value.__self__, ModuleType | None):
+            key = type(value.__self__), getattr(value, "__name__", None)
         if key in self._allowed or not isinstance(name := _peek(function, "__name__"), str):
             return None
         if rule := next((rule for rule in self.banned if self._breaks(rule, value, function, name)), None):
             return rule
         if len(self._allowed) >= MAX_REMEMBERED:
             self._allowed.clear()
-        self._allowed[key] = None if is_bound else function
+        self._allowed[key] = None if isinstance(key, tuple) else value
         return None
 
     def _breaks(self, rule: str, value: object, function: object, name: str) -> bool:
         if rule.startswith("."):
             return rule == f".{name}" and callable(value) and self._is_a_librarys_method(function, name)
         target = _named(rule)
-        if target is value or target is function:
+        if target is value:
             return True
+        if target is function:  # a method of a class, which other classes may share
+            kind = _named(rule.rpartition(".")[0])
+            return isinstance(kind, type) and isinstance(_peek(value, "__self__"), kind)
         if isinstance(value, ModuleType):
             return _is_part_of(name, rule)
         # What a forbidden module only imports from another is not forbidden.

@@ -5,15 +5,15 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter, methodcaller
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any, NoReturn
 
 from msgspec import Struct
 
-from grader.records.constructs import RECURSION
 from grader.records.places import Spot
 from grader.sandbox.messages import Rejected, Used, WorkerMessage
 from grader.sandbox.worker.recognising import Recogniser, is_among
+from grader.sandbox.worker.stack import recursing_call
 from grader.source.forbidden.disguises import Way
 from grader.source.forbidden.names import reason_for
 from grader.source.forbidden.reading import Reading
@@ -26,8 +26,8 @@ class Site(Struct, frozen=True):
     # What is used or broken by reaching it, or else how the code came by the value that is checked there.
     rule: str = ""
     way: Way = Way.HELD
-    # At the start of a function: how many of its calls must be under way for that to be recursion.
-    depth: int = 1
+    # At the start of a function that may be recursive: how many earlier calls of it it takes to show that.
+    repeats: int = 0
     # Whether reading shows that the graded functions use it, so that it is no part of a test.
     is_reached: bool = True
 
@@ -43,6 +43,7 @@ class Watch:
         self.due: dict[int, Callable[[], bool]] = {}
         # False while top-level code runs that may be only a test.
         self.is_armed = False
+        self._unsent = {construct: Used(construct) for construct in reading.instructions.require}
 
     def add(self, site: Site) -> int:
         self.sites.append(site)
@@ -51,14 +52,17 @@ class Watch:
 
     def required(self, index: int) -> None:
         site = self.sites[index]
-        if (self.is_armed or site.is_reached) and _is_under_way(sys._getframe(1), site.depth):
+        if (self.is_armed or site.is_reached) and (not site.repeats or recursing_call(sys._getframe(1), site.repeats)):
             self.open[:] = [is_open and each.rule != site.rule for is_open, each in zip(self.open, self.sites)]
-            self.send(Used(site.rule))
+            if used := self._unsent.pop(site.rule, None):  # once, even if two threads get here
+                self.send(used)
 
     def forbidden(self, index: int) -> None:
         site = self.sites[index]
-        if self.is_armed and _is_under_way(sys._getframe(1), site.depth):
-            self._reject(site.rule, _calling_spot(site, sys._getframe(1)))
+        if self.is_armed and not site.repeats:
+            self._reject(site.rule, site.spot)
+        if self.is_armed and (earlier := recursing_call(sys._getframe(1), site.repeats)):
+            self._reject(site.rule, (site.spot[0], earlier.f_lineno or site.spot[1]))
 
     def spelled(self, index: int, value: object) -> None:
         self.checked(index, value)
@@ -103,20 +107,3 @@ class _Checking:
 
     def __getattribute__(self, name: str) -> Any:
         return object.__getattribute__(self, "look_up")(name)
-
-
-def _is_under_way(frame: FrameType | None, times: int) -> bool:
-    """Whether the frame's code is on the stack so many times."""
-    code = frame and frame.f_code
-    while frame and times:
-        times -= frame.f_code is code
-        frame = frame.f_back
-    return not times
-
-
-def _calling_spot(site: Site, frame: FrameType) -> Spot:
-    """For recursion that is found at the start of a function, the line at which its earlier call has stopped."""
-    earlier = frame.f_back if site.rule == RECURSION and site.depth > 1 else None
-    while earlier and earlier.f_code is not frame.f_code:
-        earlier = earlier.f_back
-    return (site.spot[0], earlier.f_lineno or site.spot[1]) if earlier else site.spot

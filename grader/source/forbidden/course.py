@@ -14,22 +14,22 @@ class CourseCode:
         self.instructions = instructions
         self.modules = {name: data for name, data in instructions.files.items() if name.endswith(".py")}
         self._statements = [each for data in self.modules.values() for each in _parsed(data)]
-        # The starter's helpers, but not its outline of the solution.
-        helpers = [
-            each
-            for each in _parsed(instructions.starter)
-            if isinstance(each, Definition) and each.name not in instructions.functions
-        ]
+        # The starter's helpers, and the methods that it has ready in a class.
+        outline = [each for each in _parsed(instructions.starter) if isinstance(each, Definition)]
+        helpers: list[ast.stmt] = [each for each in outline if each.name not in instructions.functions]
+        helpers += [method for each in outline if isinstance(each, ast.ClassDef) for method in each.body]
         self._originals: dict[tuple[type, str], list[ast.stmt]] = defaultdict(list)
         for statement in self._statements + helpers:
             self._originals[_heading(statement)].append(statement)
+        self._texts: dict[tuple[type, str], set[str]] = {}
 
     def has(self, statement: ast.stmt) -> bool:
-        """Whether a top-level statement is the course's, word for word."""
-        with suppress(RecursionError, ValueError):  # too deep, or with too long a number, to write out
-            if originals := self._originals.get(_heading(statement)):
-                return ast.dump(statement) in map(ast.dump, originals)
-        return False
+        """Whether a top-level statement or a method is the course's, word for word."""
+        if (heading := _heading(statement)) not in self._originals:
+            return False
+        if heading not in self._texts:
+            self._texts[heading] = set(filter(None, map(_text, self._originals[heading])))
+        return _text(statement) in self._texts[heading]
 
     @cached_property
     def handed_on(self) -> set[str]:
@@ -49,6 +49,12 @@ def _parsed(source: str | bytes) -> list[ast.stmt]:
         return ast.parse(source).body
     except (SyntaxError, ValueError):
         return []
+
+
+def _text(statement: ast.stmt) -> str | None:
+    with suppress(RecursionError, ValueError):  # too deep, or with too long a number, to write out
+        return ast.dump(statement)
+    return None
 
 
 def _heading(statement: ast.stmt) -> tuple[type, str]:

@@ -47,7 +47,7 @@ class Hooks:
         """The tree is as it was afterwards, for others to read and edit."""
         with ExitStack() as undoing:
             # Children first, since a change may copy its node. A pattern cannot hold a call.
-            for parent in reversed(list(ast.walk(tree))):
+            for parent in reversed(list(ast.walk(tree))) if self._changes else ():
                 for field, old in ast.iter_fields(parent) if not isinstance(parent, ast.pattern) else ():
                     if (new := self._changed(old)) != old:
                         undoing.callback(setattr, parent, field, old)

@@ -55,11 +55,11 @@ class Reading:
                 nodes += (node for node in reached if isinstance(node, _LOOPS[construct]))
             yield from (Use(construct, reached[node], node) for node in nodes if not reached[node].is_given(node))
 
-    def possibly_recursive(self, reached: Reached) -> Iterator[tuple[Use, int]]:
-        """Each such function of the student's, with how many calls of it must be under way to show that it is."""
-        for function, depth in Calls(self.meanings, reached).possible():
+    def possibly_recursive(self, reached: Reached) -> Iterator[tuple[Use, bool]]:
+        """The student's share of `Calls.possible`."""
+        for function, is_in_doubt in Calls(self.meanings, reached).possible():
             if not reached[function].is_given(function):
-                yield Use(RECURSION, reached[function], function), depth
+                yield Use(RECURSION, reached[function], function), is_in_doubt
 
     @cached_property
     def working(self) -> Reached:

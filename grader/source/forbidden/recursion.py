@@ -11,9 +11,6 @@ from grader.source.rewriting import called_name
 
 # These call the function that is their first argument, or bind it for calling.
 _CALL_THEIR_FIRST = {"map", "filter", "reduce", "starmap", "partial"}
-# A function that calls what it is given can be inside itself with no recursion, as a decorator's wrapper is. It is
-# taken to recurse only once this many of its calls are under way.
-DEPTH_IN_DOUBT = 5
 
 
 class Calls:
@@ -39,18 +36,20 @@ class Calls:
         group = components(self._sure)
         return list(dict.fromkeys(call for call, caller, callee in self._sites if group[caller] is group[callee]))
 
-    def possible(self) -> Iterator[tuple[ast.AST, int]]:
-        """Each function that might recurse, with how many of its calls must be under way at once to show it."""
+    def possible(self) -> Iterator[tuple[ast.AST, bool]]:
+        """Each function that might recurse, and whether a second call of it inside the first would leave a doubt.
+
+        One that calls what it is given can be inside itself with no recursion, as a decorator's wrapper is.
+        """
         group = components(self._mentioned)
         for node, module in self.reached.items():
             if not isinstance(node, Function):
                 continue
             is_in_a_cycle = any(group[each] is group[node] for each in self._mentioned.get(node, ()))
+            # `left == right` calls a method without naming it.
             is_special = isinstance(module.scope[node], ast.ClassDef) and getattr(node, "name", "").endswith("__")
-            if is_in_a_cycle or node in self._call_anything:
-                yield node, 2 if is_in_a_cycle else DEPTH_IN_DOUBT
-            elif is_special:  # `left == right` names no method
-                yield node, 2
+            if is_in_a_cycle or is_special or node in self._call_anything:
+                yield node, not is_in_a_cycle and node in self._call_anything
 
     def _read(self, module: Module, node: ast.AST) -> None:
         if not isinstance(node, ast.Call | ast.Lambda | ast.Name | ast.Attribute) or _is_stored(node):
@@ -76,7 +75,7 @@ class Calls:
         for own in (each for each in meanings if isinstance(each, OwnName)):
             bound = own.binding.node
             if isinstance(bound, Definition):
-                yield from _entries(own.module, bound)
+                yield from () if _is_for_an_attribute(module, node) else _entries(own.module, bound)
             elif own.module.scope[bound] is None:
                 yield own.module.statement[bound]
         if isinstance(node, ast.Attribute) and not meanings:
@@ -123,6 +122,14 @@ class Calls:
 
 def _is_stored(node: ast.AST) -> bool:
     return isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+
+
+def _is_for_an_attribute(module: Module, mention: ast.AST) -> bool:
+    """As in `wrapper.calls += 1`."""
+    parent = module.parent.get(mention)
+    if isinstance(parent, ast.Call):
+        return called_name(parent.func) in ("hasattr", "getattr", "setattr")
+    return isinstance(parent, ast.Attribute) and parent.attr not in ("__call__", "__wrapped__")
 
 
 def _called_by(call: ast.Call) -> list[ast.expr]:

@@ -133,7 +133,11 @@ class Module:
 
     def is_given(self, node: ast.AST) -> bool:
         """Whether it is in the course's code."""
-        return self._is_given(self.statement[node])
+        statement, method = self.statement[node], node
+        while isinstance(statement, ast.ClassDef) and self.parent.get(method, statement) is not statement:
+            method = self.parent[method]
+        is_a_method = isinstance(statement, ast.ClassDef) and isinstance(method, ast.FunctionDef)
+        return self._is_given(statement) or (is_a_method and self._is_given(method))
 
     def function_around(self, node: ast.AST) -> ast.AST | None:
         scope = self.scope[node]
