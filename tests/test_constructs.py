@@ -355,3 +355,17 @@ def test_every_listed_method_of_a_class_counts(here):
     assert results["right"]["status"] == "passed"
     told = [results[name]["message"].partition(" in this problem")[0] for name in ("for", "while", "disguised")]
     assert told == ["a `for` loop is not allowed", "recursion is required", "`sum` is not allowed"]
+
+
+def test_a_notebooks_given_cells_break_no_rule_and_its_helpers_may_be_written_again(here):
+    given, helper = "def ordered(xs):\n    for x in xs: pass\n    return sorted(xs)", RECURSIVE.replace("f(", "go(")
+    solution = "def f(n):\n    return go(ordered([n])[0])"
+    here.write("course/hw.ipynb", notebook(given, helper, solution))
+    rules = "forbid: [for, sorted]\nrequire: [recursion]"
+    spec = here.write("course/hw.yaml", SPEC.replace("f.py", "hw.ipynb") + rules)
+    here.write("class/same.ipynb", notebook(f"# Run this.\n{given}", helper, solution))
+    here.write("class/changed.ipynb", notebook(given.replace("for x", "for y"), helper, solution))
+    results = here.grade(spec, "class").students
+    assert results["same"]["status"] == "passed" and "is not allowed" in results["changed"]["message"]
+    check = here.run("check", spec)
+    assert check.status == 0 and "only if the handout gives students that code" in check.text

@@ -87,6 +87,8 @@ class ProblemCheck:
         # The reference may call what students must write for themselves, but shows that the constructs can be kept to.
         constructs = [rule for rule in self.suite.instructions.forbid if rule in CONSTRUCTS]
         result = self._graded(self.code.whole(self.files), forbid=constructs)
+        if result.status == "passed" and constructs and self.suite.instructions.maybe_given:
+            yield from self._helpers_that_break(constructs)
         private = ", ".join(self.private_files[:SHOWN])
         beside = f", given {private}, which students do not get" if private else ""
         yield _verdict(
@@ -108,6 +110,11 @@ class ProblemCheck:
         yield from self._solutions()
         if result.status == "passed":
             yield self._strength()
+
+    def _helpers_that_break(self, constructs: list[str]) -> Iterator[Finding]:
+        result = self._graded(self.code.whole(self.files), forbid=constructs, maybe_given=[])
+        if result.status != "passed":
+            yield Finding("prompt", f"{located(result)}. That is in order only if the handout gives students that code")
 
     def _inputs(self) -> Finding:
         count, dropped = len(self.suite.generated), self.exercise.dropped

@@ -63,6 +63,8 @@ class Instructions(Struct, frozen=True):
     subject: Subject = "function"
     # The constructs that a solution must use.
     require: list[str] = []
+    # The fingerprints of the statements that a handout may have given to students, to which `forbid` does not apply.
+    maybe_given: list[bytes] = []
     # The name of the file that is wanted, if it is a program; and whether the way it writes a number counts.
     program: str = ""
     numbers_as_written: bool = False

@@ -29,6 +29,7 @@ from grader.reference.classes import GradedClass
 from grader.reference.driver import Role, UnfitCopy, cut_out
 from grader.reference.jitter import Jitter
 from grader.reference.modules import MODULE, SourceFile
+from grader.reference.notebook_givens import maybe_given
 from grader.reference.numbering import Numbering, is_numbered, leftovers, with_other_labels
 from grader.reference.program import program_tree, starter_for
 from grader.reference.provided import Provided
@@ -193,6 +194,7 @@ class Reference:
             libraries=self.provided.libraries,
             subject=problem.subject,
             require=problem.require,
+            maybe_given=maybe_given(self.spec, Path(self.path)),
             program=problem.program or "",
             numbers_as_written=problem.numbers == "as_written",
             interface=self.graded_class.interface if self.graded_class else None,

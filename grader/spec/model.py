@@ -62,7 +62,7 @@ class Problem(Section, frozen=True, kw_only=True):
     statement: str = ""
     starter: str = ""
     reference: str = ""
-    parts: list["Problem"] = []
+    parts: "list[Problem]" = []
     function: Name | Annotated[list[Name], Meta(min_length=1)] = []
     variable: Name | None = None
     class_: Name | None = field(default=None, name="class")

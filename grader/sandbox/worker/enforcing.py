@@ -78,28 +78,32 @@ class Enforced(Rules):
             node = use.module.parent[use.node] if isinstance(use.node, ast.alias) else use.node
             if isinstance(node, ast.expr | ast.stmt):
                 self.hooks.before(node, f"{WATCH}.forbidden({self._site(use)})")
-        if RECURSION in self.instructions.forbid:
-            for use, is_in_doubt in self.reading.possibly_recursive(self.reading.possible):
+        if RECURSION not in self.instructions.forbid:
+            return
+        for use, is_in_doubt in self.reading.possibly_recursive(self.reading.possible):
+            if not use.module.is_given(use.node):
                 index = self._site(use, repeats=REPEATS_TO_BREAK if is_in_doubt else 1)
                 sampled = cycle([True, *repeat(False, LATER_CALLS - 1)])
                 self.watch.due[index] = chain(repeat(True, FIRST_CALLS), sampled).__next__
                 self.hooks.inside(use.node, f"{WATCH}.due[{index}]() and {WATCH}.forbidden({index})")
 
     def _hook_required(self) -> None:
-        def hook(use: Use, repeats: int = 0) -> str:
-            index = self._site(use, repeats=repeats, is_reached=use.node in self.reading.reached)
-            return f"{WATCH}.open[{index}] and {WATCH}.required({index})"
-
-        required = self.instructions.require
-        for use in self.reading.constructs(required, self.reading.working) if required else ():
-            # The call is the evidence, since a cache may answer it without the function being entered.
-            if isinstance(use.node, ast.Call):
-                self.hooks.before(use.node, hook(use))
-            else:
-                self.hooks.inside(use.node, hook(use))
+        reading, required = self.reading, self.instructions.require
+        if not required:
+            return
+        signs = [(use, 0) for use in reading.constructs(required, reading.working)]
         if RECURSION in required:
-            for use, is_in_doubt in self.reading.possibly_recursive(self.reading.working):
-                self.hooks.inside(use.node, hook(use, REPEATS_TO_MEET if is_in_doubt else 1))
+            possible = reading.possibly_recursive(reading.working)
+            signs += [(use, REPEATS_TO_MEET if is_in_doubt else 1) for use, is_in_doubt in possible]
+        for use, repeats in signs:
+            if reading.may_be_own(use):
+                index = self._site(use, repeats=repeats, is_reached=use.node in reading.reached)
+                hook = f"{WATCH}.open[{index}] and {WATCH}.required({index})"
+                # A call is itself the evidence, since a cache may answer it without the function being entered.
+                if isinstance(use.node, ast.Call):
+                    self.hooks.before(use.node, hook)
+                else:
+                    self.hooks.inside(use.node, hook)
 
     def _hook_modules(self, home: str) -> None:
         """Has the student's other modules compiled from the trees that were read."""

@@ -2,10 +2,10 @@
 
 import ast
 from collections import defaultdict
-from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 from grader.records.suite import Instructions
+from grader.source.fingerprints import fingerprint
 from grader.source.forbidden.scopes import Definition, children
 
 
@@ -21,15 +21,17 @@ class CourseCode:
         self._originals: dict[tuple[type, str], list[ast.stmt]] = defaultdict(list)
         for statement in self._statements + helpers:
             self._originals[_heading(statement)].append(statement)
-        self._texts: dict[tuple[type, str], set[str]] = {}
+        self._fingerprint = cache(fingerprint)
 
     def has(self, statement: ast.stmt) -> bool:
         """Whether a top-level statement or a method is the course's, word for word."""
-        if (heading := _heading(statement)) not in self._originals:
-            return False
-        if heading not in self._texts:
-            self._texts[heading] = set(filter(None, map(_text, self._originals[heading])))
-        return _text(statement) in self._texts[heading]
+        originals = self._originals.get(_heading(statement), [])
+        return any(self._fingerprint(each) == self._fingerprint(statement) for each in originals)
+
+    def may_have(self, statement: ast.stmt) -> bool:
+        """The same, or whether it is in the notebook that a handout was made from."""
+        known = self.instructions.maybe_given
+        return self.has(statement) or (bool(known) and self._fingerprint(statement) in known)
 
     @cached_property
     def handed_on(self) -> set[str]:
@@ -49,12 +51,6 @@ def _parsed(source: str | bytes) -> list[ast.stmt]:
         return ast.parse(source).body
     except (SyntaxError, ValueError):
         return []
-
-
-def _text(statement: ast.stmt) -> str | None:
-    with suppress(RecursionError, ValueError):  # too deep, or with too long a number, to write out
-        return ast.dump(statement)
-    return None
 
 
 def _heading(statement: ast.stmt) -> tuple[type, str]:

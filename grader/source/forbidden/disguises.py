@@ -44,7 +44,9 @@ class Disguises:
         self._fields = {
             node.attr for node in reached if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
         }
-        self._reflection = {node for node, module in reached.items() if self._is_reflection(module, node)}
+        self._reflection = {
+            node for node, module in reached.items() if self._is_reflection(module, node) and not module.is_given(node)
+        }
         self.uses_reflection = bool(self._reflection)
         self._may_hold_anything = any(not _is_about_self(reached[node], node) for node in self._reflection)
 
@@ -85,7 +87,7 @@ class Disguises:
         return False
 
     def _is_reflection(self, module: Module, node: ast.AST) -> bool:
-        if not isinstance(node, ast.Name | ast.Attribute) or module.is_given(node):
+        if not isinstance(node, ast.Name | ast.Attribute) or not isinstance(node.ctx, ast.Load):
             return False
         meanings = self.meanings.of(module, node)
         words = {last_word(each.dotted) for each in meanings if isinstance(each, NotOwn)}

@@ -1,6 +1,8 @@
 """Finds statements that plainly do no work, such as `for _ in xs: pass`. They meet no requirement."""
 
 import ast
+from collections import Counter
+from functools import cache
 
 from grader.source.forbidden.meanings import Meanings, NotOwn, OwnName
 from grader.source.forbidden.scopes import Comprehension, Module
@@ -17,6 +19,7 @@ class Idleness:
     def __init__(self, meanings: Meanings) -> None:
         self.meanings = meanings
         self._only_computes: dict[ast.AST, bool] = {}
+        self._reads = cache(_reads_in)
 
     def idle_among(self, reached: dict[ast.AST, Module]) -> set[ast.AST]:
         return {
@@ -36,14 +39,24 @@ class Idleness:
             case ast.Expr(value=value):
                 return isinstance(value, ast.Call | Comprehension) and self._has_no_effect(module, value, 0)
             case ast.Assign(targets=[target], value=value):
-                return _is_never_read(module, target, node) and self._has_no_effect(module, value, 0)
+                return self._is_never_read(module, target, node) and self._has_no_effect(module, value, 0)
             case ast.For() | ast.While() | ast.If() if depth < MAX_DEPTH:
-                if isinstance(node, ast.For) and not _is_never_read(module, node.target, node):
+                if isinstance(node, ast.For) and not self._is_never_read(module, node.target, node):
                     return False
                 header = node.iter if isinstance(node, ast.For) else node.test
                 inner = (self._is_idle(module, each, depth + 1) for each in node.body + node.orelse)
                 return all(inner) and self._has_no_effect(module, header, 0)
         return False
+
+    def _is_never_read(self, module: Module, target: ast.expr, statement: ast.stmt) -> bool:
+        """Whether it is a function's own variable, or a loop's, which nothing outside the statement reads."""
+        if not isinstance(target, ast.Name):
+            return False
+        scope = module.scope[target]
+        if isinstance(scope, ast.FunctionDef) and module.has_local(target.id, scope):
+            return self._reads(scope)[target.id] == _reads_in(statement)[target.id]
+        is_a_loop = isinstance(statement, ast.For)
+        return is_a_loop and self._reads(*module.sources)[target.id] == _reads_in(statement)[target.id]
 
     def _has_no_effect(self, module: Module, code: ast.AST, depth: int) -> bool:
         for node in ast.walk(code):
@@ -85,17 +98,9 @@ def _may_be_meant(module: Module, statement: ast.AST) -> bool:
     return is_last and isinstance(node, ast.FunctionDef)
 
 
-def _is_never_read(module: Module, target: ast.expr, statement: ast.stmt) -> bool:
-    """Whether it is a function's own variable, or a loop's, which nothing outside the statement reads."""
-    if not isinstance(target, ast.Name):
-        return False
-    scope = module.scope[target]
-    is_local = isinstance(scope, ast.FunctionDef) and bool(module.bound(target.id, scope))
-    if not is_local and not isinstance(statement, ast.For):
-        return False
-    inside = set(ast.walk(statement))
-    readers = (each for each in module.mentions[target.id] if isinstance(each.ctx, ast.Load) and each not in inside)
-    return not any(not is_local or module.statement[each] is module.statement[target] for each in readers)
+def _reads_in(*trees: ast.AST) -> Counter[str]:
+    names = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name))
+    return Counter(name.id for name in names if isinstance(name.ctx, ast.Load))
 
 
 def _starts_as_a_constant(module: Module, change: ast.AugAssign) -> bool:

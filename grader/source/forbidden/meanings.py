@@ -50,7 +50,7 @@ class Meanings:
         copied = posixpath.join(folder, instructions.given or "")
         self.files = own | provided | {name: own[name] for name in own.keys() & {copied}}
         self.layout = Layout(submission.main, self.files, program)
-        self.main = Module(submission.main, given + program.run_apart + program.statements, self.course.has)
+        self.main = Module(submission.main, given + program.run_apart + program.statements, self.course.may_have)
         self.modules: dict[str, Module | None] = {submission.main: self.main}
         self._known: dict[object, list[Meaning]] = {}
 
@@ -162,7 +162,7 @@ class Meanings:
             self.modules[file] = None
             with suppress(KeyError, SyntaxError, ValueError):
                 statements = [(file, each) for each in ast.parse(self.files[file]).body]
-                self.modules[file] = Module(file, statements, self.course.has)
+                self.modules[file] = Module(file, statements, self.course.may_have)
         return self.modules[file]
 
 

@@ -43,23 +43,27 @@ class Reading:
 
     def _broken_by(self, names: list[Use], reached: Reached) -> list[Use]:
         named = [Use(rule, use.module, use.node) for use in names if (rule := rule_broken_by(use.name, self.banned))]
-        return named + list(self.constructs(self.instructions.forbid, reached))
+        constructs = self.constructs(self.instructions.forbid, reached)
+        return named + [use for use in constructs if not use.module.is_given(use.node)]
 
     def constructs(self, wanted: list[str], reached: Reached) -> Iterator[Use]:
-        """Each loop, comprehension and plainly recursive call of the student's, of the kinds that are wanted."""
+        """Each loop, comprehension and plainly recursive call, of the kinds that are wanted."""
         for construct in wanted:
             nodes: list[ast.AST] = []
             if construct == RECURSION:
                 nodes += Calls(self.meanings, reached).recursive()
             elif construct in _LOOPS:
                 nodes += (node for node in reached if isinstance(node, _LOOPS[construct]))
-            yield from (Use(construct, reached[node], node) for node in nodes if not reached[node].is_given(node))
+            yield from (Use(construct, reached[node], node) for node in nodes)
 
     def possibly_recursive(self, reached: Reached) -> Iterator[tuple[Use, bool]]:
-        """The student's share of `Calls.possible`."""
+        """As `Calls.possible` gives them."""
         for function, is_in_doubt in Calls(self.meanings, reached).possible():
-            if not reached[function].is_given(function):
-                yield Use(RECURSION, reached[function], function), is_in_doubt
+            yield Use(RECURSION, reached[function], function), is_in_doubt
+
+    def may_be_own(self, use: Use) -> bool:
+        """Whether it can meet a requirement. A student may well write the helper that the reference has."""
+        return not any(map(self.meanings.course.has, use.module.pieces_around(use.node)))
 
     @cached_property
     def working(self) -> Reached:

@@ -132,12 +132,17 @@ class Module:
         return self.sources[self.statement[node]], getattr(node, "lineno", 0)
 
     def is_given(self, node: ast.AST) -> bool:
-        """Whether it is in the course's code."""
+        """Whether it is in code that the course may have given."""
+        return any(map(self._is_given, self.pieces_around(node)))
+
+    def pieces_around(self, node: ast.AST) -> list[ast.stmt]:
+        """Its top-level statement, and its method if that is a class."""
         statement, method = self.statement[node], node
-        while isinstance(statement, ast.ClassDef) and self.parent.get(method, statement) is not statement:
+        if not isinstance(statement, ast.ClassDef):
+            return [statement]
+        while self.parent.get(method, statement) is not statement:
             method = self.parent[method]
-        is_a_method = isinstance(statement, ast.ClassDef) and isinstance(method, ast.FunctionDef)
-        return self._is_given(statement) or (is_a_method and self._is_given(method))
+        return [statement, method] if isinstance(method, ast.FunctionDef) else [statement]
 
     def function_around(self, node: ast.AST) -> ast.AST | None:
         scope = self.scope[node]
@@ -153,6 +158,9 @@ class Module:
         is_static = any(getattr(each, "id", "") == "staticmethod" for each in getattr(function, "decorator_list", []))
         is_first = parameter in [*function.args.posonlyargs, *function.args.args][:1]
         return owner if isinstance(owner, ast.ClassDef) and is_first and not is_static else None
+
+    def has_local(self, name: str, scope: Scope) -> bool:
+        return (scope, name) in self._bindings
 
     def bound(self, name: str, scope: Scope = None) -> list[Binding]:
         """The bindings that may be in force once the whole scope has run."""
