@@ -98,6 +98,8 @@ WRONG_PROGRAMS = {
     "keeps_asking": "while True:\n    try:\n"
     + indented(indented(RIGHT))
     + "    except Exception:\n        print('Bad')\n",
+    "asks_silently": "while True:\n    try:\n" + indented(indented(RIGHT)) + "    except Exception:\n        pass\n",
+    "uses_the_reply": RIGHT + "again = input('Again? ')\nprint(again)\n",
     "endless": READ + "while True:\n    print('Quarters: ' * 50)\n",
     "swallows": RIGHT + "try:\n    print(' ' * 10**6, 'x')\nexcept BaseException:\n    pass\n",
     "long": RIGHT + "print('more\\n' * 5000)\n",
@@ -151,6 +153,8 @@ def test_right_programs_pass_however_they_read_print_and_end(graded):
         ("exit_message", "stderr"),
         ("asks_again", "reads too many lines: 1 line is typed"),
         ("keeps_asking", "reads too many lines"),
+        ("asks_silently", "reads too many lines"),
+        ("uses_the_reply", "reads too many lines"),
         ("endless", "prints far too much"),
         ("swallows", "prints far too much"),
         ("hangs", "time"),
@@ -510,6 +514,7 @@ def test_the_files_of_other_parts_confuse_no_choice(here, assignment):
     found = {}
     for result in here.grade(assignment, "class").results:
         found.setdefault(result["student"], []).append(result["status"])
+        assert not any("hw.double" in note for note in result["notes"])
     assert found == {
         "all": ["passed"] * 3,
         "one_renamed": ["passed"] * 3,
@@ -526,6 +531,7 @@ def test_a_kit_has_the_program_under_its_name(here):
     spec = here.problem(SPEC, RIGHT, "change")
     assert here.run("kit", spec, "--out", "kit").status == 0
     assert "Quarters: 1\nCents: 16" in (here.path / "kit/problem_change.md").read_text()
+    assert "Sleeping" not in (here.path / "kit/problem_change.md").read_text()
     assert "`change.py`" in (here.path / "kit/README.md").read_text()
     assert "still the starter" in here.grade("kit", "kit", "--one-student").result["message"]
     here.write("kit/change.py", WRONG)

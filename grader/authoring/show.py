@@ -112,14 +112,21 @@ def _limits(suite: Suite) -> str:
     own, calls = suite.instructions.limits, len(suite.all_tests)
     counted = f"{calls:,} calls and any hidden cases" if suite.practice else f"{calls:,} calls"
     each = min(own.seconds, own.total_seconds / max(calls, 1))
-    lines = [
+    time = (
         f"Time: {own.seconds:g} s for one call or one top-level statement, and {own.total_seconds:g} s in all "
-        f"for your top-level code and {counted}, or about {each:.2g} s each. Sleeping counts.",
+        f"for your top-level code and {counted}, or about {each:.2g} s each. Sleeping counts."
+    )
+    size = f"An answer: {suite.instructions.max_values:,} values, nested at most {MAX_DEPTH} deep."
+    if suite.instructions.program:
+        time = f"Time: {own.seconds:g} s for one run, and {own.total_seconds:g} s for all, or about {each:.2g} s each."
+        size = f"Output: {suite.instructions.max_values:,} bytes in one run."
+    lines = [
+        time,
         f"Memory: {own.memory_mb} MB.",
         f"Threads: {limits.MAX_THREADS}. There are no other processes and no network.",
         f"Files: {limits.MAX_FILE_BYTES >> 20} MB each, {limits.MAX_SCRATCH_BYTES >> 20} MB and "
         f"{limits.MAX_SCRATCH_FILES:,} files in all, {limits.MAX_OPEN_FILES} open at once.",
-        f"An answer: {suite.instructions.max_values:,} values, nested at most {MAX_DEPTH} deep.",
+        size,
         f"Once a call has run out of time, later ones get at most {own.seconds * limits.LATER_SHARE:.3g} s. After "
         f"{limits.MAX_OVERRUNS} calls pass a limit or {limits.MAX_CRASHES} crash, the rest of that group are not run.",
     ]
