@@ -99,6 +99,7 @@ CELLS = [
     text("## 4. In words\n\nWhy do long rides cost less for each km? (2 points)\n\nleak_answer"),
     text("More of leak_answer.\n\n## The end\n\nHand in this notebook."),
     raw("leak_raw"),
+    code("def another(leak_late):\n    return (1 + math.tanh(leak_late / 2)) / 2\n\nprint(another(1), squash(1))"),
 ]
 
 SQUASH = "def squash(z):\n    return 1 / (1 + math.exp(-z))"

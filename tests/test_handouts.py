@@ -11,6 +11,9 @@ from handout_course import FARE, SPREAD, SQUASH, code, ipynb, raw, text, write_c
 from support import RIGHT, TOY_SPEC, Workspace
 
 from grader.course.loading import load
+from grader.errors import GradeError
+from grader.kits.proof import refuse_hidden_tests
+from grader.spec.reader import read_spec
 
 STARTER = "this is still the starter; write your solution in it"
 
@@ -45,6 +48,12 @@ def test_no_file_of_the_kit_gives_anything_away(made):
     practice = load(kit / "checks/hw_squash.suite", 0).suite
     assert len(hidden) == 2 and hidden.isdisjoint(test.arguments for test in practice.all_tests)
     assert not load(kit / "checks/hw_spread.suite", 0).suite.all_tests
+
+
+def test_a_suite_with_a_hidden_case_is_refused(made):
+    spec = made[0].parent / "course/hw.yaml"
+    with pytest.raises(GradeError, match="the hidden case `odd` would be in the suite"):
+        refuse_hidden_tests(read_spec(spec), load(spec, 0).suite)
 
 
 def test_the_handout_has_what_students_need(made):
@@ -138,7 +147,7 @@ def test_markers_of_otter_and_nbgrader_are_honoured(here):
         code("norm(5), 'leak_c'"),
         raw("# END TESTS"),
         raw("# END QUESTION"),
-        code("def leak_for_hook():\n    return 1\n\ndef usable(x):\n    return x != leak_for_hook() + 1"),
+        code("leak_for_hook = np.random.rand()\n\ndef usable(x):\n    return x != leak_for_hook"),
         code("# HIDDEN\nnorm(6), 'leak_d'"),
         code("step = len('leak_e') # SOLUTION\nleak_f = 1 # SOLUTION NO PROMPT\ntotal = step + leak_f # SOLUTION"),
         code("assert total > 0\nassert total == 7"),

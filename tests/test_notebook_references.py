@@ -41,6 +41,7 @@ def test_only_what_the_solution_and_hooks_need_is_run(here):
 
     check = here.run("check", spec)
     assert check.status == 0 and "all 1 known mistakes are caught" in check.text, check.text
+    assert "other answers" not in check.text
     assert "never ran: cell 8, line 3" in check.text and "cell 8, line 2: `by > 99` is never True" in check.text
     assert "cell 8, line 2: `by > 99` as `by > 100`" in check.text
 
@@ -67,6 +68,11 @@ def test_only_what_the_solution_and_hooks_need_is_run(here):
 def test_an_error_names_its_cell_and_line(here, cells, words):
     run = here.submit(RIGHT, spec=problem(here, cells))
     assert run.status == 2 and words in run.text, run.text
+
+
+def test_check_finds_set_up_that_reading_misses(here):
+    cells = ["K = 2", RIGHT.replace("* by\n", "* by * K / 2\n"), "import sys\nsetattr(sys.modules[__name__], 'K', 3)"]
+    assert "gives other answers when all of its cells are run" in here.run("check", problem(here, cells)).text
 
 
 def test_a_damaged_notebook_is_named(here):

@@ -106,6 +106,7 @@ class ProblemCheck:
         )
         if starter.message and not starter.cases and not self.problem.variable:
             yield Finding("prompt", f"students who keep the starter's outline will be told: {located(starter)}")
+        yield from self._whole_notebook()
         yield from self._mistakes()
         yield from self._solutions()
         if result.status == "passed":
@@ -182,10 +183,22 @@ class ProblemCheck:
     def _graded(self, submission: Submission, **changes: object) -> Result:
         return self.grader.grade(self._with_instructions(**changes), submission)
 
+    def _whole_notebook(self) -> Iterator[Finding]:
+        """Reading code cannot find every way of setting something up."""
+        if not self.code.is_certain and self._fails(self.code.whole(self.files), self.suite.instructions.functions):
+            yield Finding(
+                "prompt",
+                f"{self.spec.reference.name} gives other answers when all of its cells are run, less any slow ones. If "
+                "a cell sets up the solution in a roundabout way, assign what it needs by name",
+            )
+
     def _is_caught(self, source: str, functions: list[str]) -> bool:
+        return self._fails(self.code.changed_to(source, self.files), functions)
+
+    def _fails(self, submission: Submission, functions: list[str]) -> bool:
         limits = replace(self.suite.instructions.limits, seconds=self.suite.instructions.limits.seconds / 4)
         exercise = self._with_instructions(functions=functions, forbid=[], require=[], starter="", limits=limits)
-        with self.grader.running(exercise, self.code.changed_to(source, self.files)) as (runner, oracle):
+        with self.grader.running(exercise, submission) as (runner, oracle):
             replies = runner.run([test.arguments for test in self.tests])
             return not all(
                 judge(self.suite, oracle, [test], [reply])[0].passed for reply, test in zip(replies, self.tests)

@@ -19,10 +19,12 @@ class ReferenceCode:
     def __init__(self, spec: Spec, instructions: Instructions) -> None:
         self.path, self.data = spec.reference, spec.reference.read_bytes()
         self.written: dict[str, bytes] = {}
+        # Whether what is left out of `tree` surely changes nothing.
+        self.is_certain = True
         if is_notebook(self.path):
             given = ast.parse(instructions.files.get(instructions.given or "", b""))
             code = NotebookCode(self.path, self.path, spec.problem, given)
-            self.tree, self.written = code.tree, code.program.written
+            self.tree, self.written, self.is_certain = code.tree, code.program.written, code.is_certain
         elif spec.problem.program:
             self.tree = program_tree(ast.parse(self.data).body, str(self.path), spec.problem)
         else:
