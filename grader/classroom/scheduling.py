@@ -66,8 +66,9 @@ class Classroom:
             if exercise.suite.question:
                 from grader.classroom.written import WrittenAnswers
 
-                status, path, message, answer = WrittenAnswers(entry).to(exercise.suite)
-                result = ungraded(status, message, answer=answer)
+                found = WrittenAnswers(entry).to(exercise.suite)
+                path = found.path
+                result = ungraded(found.status, found.remark, answer=found.text, submission_hash=found.hash)
             elif isinstance(choice := chooser.choose(exercise.suite), NoChoice):
                 path, result = choice.path, replace(ungraded(choice.status, choice.reason), notes=choice.notes)
             else:
@@ -82,6 +83,7 @@ class Classroom:
         except Exception as error:  # our fault is never a student's zero, nor the end of the class's run
             result = ungraded("not_graded", in_words(error))
         identity = {"student_id": entry.student_id, "id_system": entry.id_system, "email": entry.email}
+        result = replace(result, automatic_score=result.score)
         return replace(result, student=entry.student, student_key=entry.key, submission=path, **identity)
 
     def _graded(self, exercise: Exercise, submission: Submission, wrong: list[Helper]) -> Result:

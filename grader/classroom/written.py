@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+from msgspec import Struct
+
 from grader.records.result import Status
 from grader.records.suite import Suite
 from grader.source.code_files import MAX_CODE_BYTES
@@ -10,9 +12,19 @@ from grader.source.written_answers import answer_to
 from grader.submissions.choosing.nothing import first_unopened
 from grader.submissions.choosing.work import Work
 from grader.submissions.entry import Entry
+from grader.system.digest import sha256
 
 MAX_ANSWER = 20_000
 _TEXT_FILES = (".md", ".txt")
+
+
+class Answer(Struct, frozen=True):
+    status: Status
+    path: str
+    remark: str
+    text: str = ""
+    # Of the text; if none was found, of the names and sizes of the files in which a marker may have looked.
+    hash: str = ""
 
 
 class WrittenAnswers:
@@ -39,10 +51,10 @@ class WrittenAnswers:
             if name.lower().endswith(_TEXT_FILES) and not file.problem and file.size <= MAX_CODE_BYTES
         }
 
-    def to(self, suite: Suite) -> tuple[Status, str, str, str]:
-        """The status, the file, a remark and the answer. If anything was handed in, only a person can give it 0."""
+    def to(self, suite: Suite) -> Answer:
+        """If anything was handed in, only a person can give it 0."""
         if not self._work.files and not self._work.unopened:
-            return "missing", self.entry.path, "nothing was handed in", ""
+            return Answer("missing", self.entry.path, "nothing was handed in")
         found = self._found(suite, self._in_code)
         if not any(found.values()):
             found |= self._found(suite, self._in_text)
@@ -52,7 +64,11 @@ class WrittenAnswers:
         answer, names = "\n\n".join(texts), [*files.values(), *found]
         path = self.entry.where(names[0]) if names and len(files) < 2 else self.entry.path
         remark = self._remark(answer, is_asked=bool(found))
-        return "unmarked", path, remark, answer[:MAX_ANSWER]
+        digest = sha256(answer.encode(errors="replace") or self._sizes()).hex()
+        return Answer("unmarked", path, remark, answer[:MAX_ANSWER], digest)
+
+    def _sizes(self) -> bytes:
+        return ascii(sorted((name, file.size) for name, file in self._work.files.items())).encode()
 
     def _found(self, suite: Suite, files: dict[str, list[str | None]]) -> dict[str, str]:
         """By file, for those that ask the question."""

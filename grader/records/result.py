@@ -47,6 +47,15 @@ class Result(Struct, frozen=True, kw_only=True):
     status: Status
     score: float | None
     max_score: float
+    # What the tests gave, and what a person gave in its place. `score` is the later of these, less `late_penalty`.
+    automatic_score: float | None = None
+    mark: float | None = None
+    comment: str = ""
+    changed_since_marked: bool = False
+    # When the platform recorded the work, in ISO 8601; and the days begun since it was due, if there is a policy.
+    submitted: str | None = None
+    days_late: int | None = None
+    late_penalty: float = 0
     # Why nothing was run, or why a run earned nothing.
     message: str = ""
     # The line to blame, or else the function's own.
@@ -81,5 +90,5 @@ def rounded_down(points: float) -> float:
 
 
 def exit_status(results: list[Result]) -> int:
-    statuses = {result.status for result in results}
+    statuses = {each.status for each in results if not each.question or each.mark is None}
     return 2 if "not_graded" in statuses else int(not statuses <= {"passed", "unmarked"})

@@ -10,7 +10,7 @@ from grader.errors import GradeError
 from grader.records.result import Result
 from grader.reports.base import Report, ReportOptions, is_gradebook
 from grader.reports.gradebooks.filling import Filler
-from grader.reports.text import by_student, look_alikes, one_line, points, total_of
+from grader.reports.text import adjustments, as_cell, by_student, look_alikes, points, total_of
 from grader.system import cache
 from grader.system.files import write_whole
 
@@ -58,24 +58,20 @@ def _as_csv(results: list[Result]) -> bytes:
     students = by_student(results)
     header = ["student", "id"]
     for result in students[0]:
-        header += [f"{_text(result.problem)} score", f"{_text(result.problem)} status"]
+        header += [f"{as_cell(result.problem)} score", f"{as_cell(result.problem)} status"]
     rows = [[*header, "total", "out of", "remarks"]]
     repeated = {id(own) for group in look_alikes(students) for own in group}
     for own in students:
-        row = [_text(own[0].student), _text(own[0].student_id)]
+        row = [as_cell(own[0].student), as_cell(own[0].student_id)]
         for result in own:
             row += [points(result.score), result.status]
         notes = [f"problem {result.problem}: {result.message}" for result in own if result.message]
+        notes += [f"problem {result.problem}: {line}" for result in own for line in adjustments(result)]
         if id(own) in repeated:
             notes.append(f"another row has this name or id; this one is {own[0].submission}")
         remarks = "; ".join(notes)
-        rows.append([*row, points(total_of(own)), points(sum(result.max_score for result in own)), _text(remarks)])
+        rows.append([*row, points(total_of(own)), points(sum(result.max_score for result in own)), as_cell(remarks)])
     buffer = io.StringIO()
     # Quoted throughout, so that a semicolon in a name starts no new cell where that is the separator.
     csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows(rows)
     return buffer.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
-
-
-def _text(text: str) -> str:
-    text = one_line(text)
-    return "'" + text if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text

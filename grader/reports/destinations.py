@@ -16,6 +16,15 @@ def refuse_shared_paths(reports: list[Report]) -> None:
             raise GradeError(f"{first} and {second} would both write {one}; give each a place of its own")
 
 
+def refuse_to_write(reports: list[Report], paths: Iterable[str]) -> None:
+    """Whether or not the files exist yet."""
+    kept = set(map(_identity, paths))
+    for report in reports:
+        for place in report.places():
+            if _identity(place) in kept:
+                raise GradeError(f"{report.option} would replace {place}, which another option names; give it another")
+
+
 def refuse_to_replace(reports: list[Report], inputs: Iterable[str], earlier_reports: Collection[str]) -> None:
     """`inputs` are files that the run reads, and folders of them. An earlier report in such a folder may go."""
     read = set(map(_identity, inputs))

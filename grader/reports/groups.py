@@ -8,7 +8,7 @@ _Key = tuple[str, str, str]
 
 def groups_of(results: list[Result]) -> list[list[Result]]:
     """Failed results, the largest group first. A student who has something in common with two groups joins them."""
-    failed = [result for result in results if result.status == "failed"]
+    failed = [result for result in results if result.status == "failed" and result.automatic_score is not None]
     parents: dict[_Key, _Key] = {}
 
     def root(key: _Key) -> _Key:

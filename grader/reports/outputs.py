@@ -8,7 +8,12 @@ from grader.errors import GradeError
 from grader.records.result import Result
 from grader.reports import screen, terminal
 from grader.reports.base import Report, ReportOptions
-from grader.reports.destinations import refuse_shared_paths, refuse_to_replace, refuse_to_replace_others_files
+from grader.reports.destinations import (
+    refuse_shared_paths,
+    refuse_to_replace,
+    refuse_to_replace_others_files,
+    refuse_to_write,
+)
 
 
 class Outputs:
@@ -34,22 +39,27 @@ class Outputs:
             if report.is_earlier_report(path)
         }
 
-    def prepare(self, titles: dict[str, str], inputs: Callable[[], Iterable[str]]) -> None:
-        """Given the problems' titles by id, and a way to list what the run reads, which is slow for a class."""
+    def prepare(self, titles: dict[str, str], inputs: Callable[[], Iterable[str]], kept: Iterable[str]) -> None:
+        """Given the problems' titles by id, and a way to list what the run reads, which is slow for a class.
+
+        `kept` are other files that the run reads or writes.
+        """
+        refuse_to_write(self.reports, kept)
         if any(report.existing_files() for report in self.reports):
             refuse_to_replace(self.reports, inputs(), self.earlier_reports)
         for report in self.reports:
             refuse_to_replace_others_files(report)
             report.prepare(titles)
 
-    def write(self, results: list[Result], unassigned: list[str]) -> None:
-        """`unassigned` are the files in the class that are no student's."""
+    def write(self, results: list[Result], unassigned: list[str], remarks: dict[str, list[str]]) -> None:
+        """`unassigned` are the files in the class that are no student's. `remarks` are shown under their labels."""
         if os.environ.get("GITHUB_ACTIONS") == "true":
             from grader.reports import github
 
             github.report(results, unassigned)
         else:
             terminal.show(results, unassigned)
+        for label, lines in remarks.items():
+            screen.remark(label, lines)
         for report in self.reports:
-            if remarks := report.write(results, unassigned):
-                screen.display(["", screen.labelled(report.label, "bold blue", remarks)])
+            screen.remark(report.label, report.write(results, unassigned))

@@ -11,6 +11,7 @@ from rich.text import Text
 from grader.records.failure import ShownTable
 from grader.reports.text import caption_of, emit, one_line, printable, table_lines
 
+MAX_LAID_OUT = 20
 COLOURS = {"passed": "green", "failed": "red", "missing": "yellow", "not_graded": "magenta", "unmarked": "blue"}
 
 
@@ -59,6 +60,14 @@ def labelled(label: str, style: str, texts: list[str]) -> Table:
     for text in texts:
         table.add_row(Text(label, style), prose(text))
     return table
+
+
+def remark(label: str, texts: list[str]) -> None:
+    """Shows them for the instructor. A long list is not laid out as a table, which would take seconds."""
+    if len(texts) > MAX_LAID_OUT:
+        display(["", Text(label, "bold blue"), Text(printable("\n".join(texts)), no_wrap=True)])
+    elif texts:
+        display(["", labelled(label, "bold blue", texts)])
 
 
 def shown_tables(tables: list[ShownTable]) -> Iterator[RenderableType]:

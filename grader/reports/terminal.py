@@ -49,6 +49,8 @@ def _one(result: Result, *, brief: bool) -> Iterator[RenderableType]:
         (f" {one_line(result.problem)}: {one_line(result.title)} ", "bold"),
         (f" {one_line(result.submission)}", "dim"),
     )
+    if adjustments := words.adjustments(result):
+        yield from ("", indented(prose("\n".join(adjustments), "bold blue")))
     if change := change_sentence(result):
         yield from ("", indented(Text(f"{one_line(change)}:", "bold yellow")))
         yield from (Text(f"    {one_line(line)}", "cyan") for line in changed_sources(result))

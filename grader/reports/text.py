@@ -35,6 +35,12 @@ def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
 
 
+def as_cell(text: str) -> str:
+    """What no spreadsheet takes for a formula."""
+    text = one_line(text)
+    return "'" + text if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+
+
 def defused(text: str) -> str:
     """Finished lines, in which a CI runner can find no command."""
     text = re.sub(r"(?m)^((?:\s|\x1b\[[\d;]*m)*):(?=:)", r"\1: ", text)
@@ -59,7 +65,8 @@ def score_of(result: Result) -> str:
 
 def cell_of(result: Result) -> str:
     """The score, or why there is none to speak of."""
-    return points(result.score) if result.status in ("passed", "failed") else result.status.replace("_", " ")
+    is_earned = result.status in ("passed", "failed") or result.mark is not None
+    return points(result.score) if is_earned else result.status.replace("_", " ")
 
 
 def name_of(case: CaseResult) -> str:
@@ -114,9 +121,23 @@ def located(result: Result) -> str:
     return f"{result.location}: {result.message}" if result.location and not result.cases else result.message
 
 
+def adjustments(result: Result) -> list[str]:
+    """How its score came to differ from what the tests gave, and its marker's comment."""
+    lines = []
+    if result.mark is not None and result.automatic_score is not None:
+        lines.append(
+            f"Marked {points(result.mark)} by hand, in place of the automatic {points(result.automatic_score)}."
+        )
+    if result.changed_since_marked:
+        lines.append("The submission has changed since it was marked.")
+    if result.comment:
+        lines.append(f"Comment: {result.comment}")
+    return lines
+
+
 def explanation(result: Result, *, hidden: bool = True) -> str:
     """Why a result is not a pass, in plain text."""
-    lines = [located(result)] if result.message else []
+    lines = adjustments(result) + ([located(result)] if result.message else [])
     if change := change_sentence(result):
         lines += [f"{change}:", *(f"    {line}" for line in changed_sources(result))]
     if example := result.counterexample:

@@ -21,6 +21,8 @@ class Row(Struct, eq=False):
     # As it was in the file, which is what is written back unless a cell changes.
     text: str
     line: int
+    # As a spreadsheet counts.
+    number: int = 0
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column].strip() if column < len(self.cells) else ""
@@ -91,8 +93,8 @@ def readings(path: Path) -> Iterator[Sheet]:
 def _parsed(path: Path, lines: list[str], delimiter: str) -> Iterator[Row]:
     reader, start = csv.reader(lines, delimiter=delimiter), 0
     try:
-        for cells in reader:
-            yield Row(cells, "".join(lines[start : reader.line_num]), start + 1)
+        for number, cells in enumerate(reader, 1):
+            yield Row(cells, "".join(lines[start : reader.line_num]), start + 1, number)
             start = reader.line_num
     except csv.Error as error:
         raise GradeError(f"{path}:{reader.line_num}: {error}") from None
