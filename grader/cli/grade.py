@@ -52,6 +52,8 @@ def _parse(arguments: list[str]) -> "Namespace":
     add("--gradebook", metavar="PATH", help="for --csv: a Canvas export or Moodle worksheet to fill in")
     add("--column", action="append", default=[], metavar="[ID=]NAME", help="its column for the total, or for a problem")
     add("--overwrite", action="store_true", help="for --gradebook: replace grades that are already there")
+    add("--marks", metavar="PATH", help="a CSV file of scores and comments given by hand; it is written if need be")
+    add("--since", metavar="PATH", help="list the scores that have moved since this --json file")
     add("--cluster", metavar="ADDRESS", help="run on the Dask scheduler at this address")
     add("--version", action="version", version=f"grade {__version__}")
     return parser.parse_intermixed_args(arguments)
@@ -67,6 +69,12 @@ def _grade(options: "Namespace", host: Host) -> int:
 
     paths = {name: path for name in REPORTS if (path := getattr(options, name))}
     outputs = Outputs(paths, ReportOptions(options.gradebook, options.column, options.overwrite))
+    term = None
+    if options.marks or options.since:
+        from grader.term.stage import Term
+
+        term = Term(marks=options.marks, since=options.since, is_whole_course=not options.problem)
+    own_files = term.own_files() if term else set()
     with progress_bar("Building tests") as progress:
         plan = make_plan(
             options.spec,
@@ -75,11 +83,12 @@ def _grade(options: "Namespace", host: Host) -> int:
             one_student=options.one_student,
             problems=options.problem,
             jobs=options.jobs,
-            reports=outputs.earlier_reports,
+            reports=outputs.earlier_reports | own_files,
             progress=progress,
         )
-    outputs.prepare({each.suite.id: each.suite.title for each in plan.course if each.is_wanted}, plan.inputs)
+    outputs.prepare({each.suite.id: each.suite.title for each in plan.course if each.is_wanted}, plan.inputs, own_files)
     with progress_bar("Grading", with_count=True) as progress:
         results = carry_out(plan, host, jobs=options.jobs, cluster=options.cluster, progress=progress)
-    outputs.write(results, plan.roster.unassigned)
+    results = term.final(results) if term else results
+    outputs.write(results, plan.roster.unassigned, term.remarks if term else {})
     return exit_status(results)

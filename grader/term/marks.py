@@ -1,0 +1,127 @@
+"""`--marks`: scores and comments that people have given, which outlive every regrade."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.errors import nearest, suggestion
+from grader.records.result import Result
+from grader.reports.gradebooks.base import decimal
+from grader.reports.gradebooks.names import name_key
+from grader.reports.gradebooks.people import id_key
+from grader.reports.text import by_student, folded, labels_of, one_line, points
+from grader.term.marks_file import MarkRow, MarksFile
+from grader.term.seen import Seen
+
+
+class Marks:
+    def __init__(self, path: Path, *, is_whole_course: bool) -> None:
+        """If only some problems are being graded, rows for the others are passed over."""
+        self.file, self.seen, self.is_whole_course = MarksFile(path), Seen(path), is_whole_course
+
+    def files(self) -> list[Path]:
+        return [self.file.path, self.seen.path]
+
+    def applied_to(self, results: list[Result]) -> tuple[list[Result], list[str]]:
+        """The results with their marks, and remarks. Nothing is written unless every row is sound."""
+        students = _Students(results)
+        rows = self._rows_by_result(students, list(dict.fromkeys(result.problem for result in results)))
+        marked = [_marked(result, rows[id(result)]) if id(result) in rows else result for result in results]
+        stale = self.seen.changed_since_marked(marked)
+        waiting = [result for result, new in zip(results, marked) if new.score is None]
+        new_rows = [(students.label(each), each.problem) for each in waiting if id(each) not in rows]
+        remarks = [f"{sum(each.mark is not None for each in marked):,} applied; {len(waiting):,} still to give."]
+        if new_rows or not self.file.path.exists():
+            self.file.add(sorted(new_rows, key=lambda row: row[1]))
+            remarks.append(f"Added {len(new_rows):,} {'row' if len(new_rows) == 1 else 'rows'} to {self.file.path}.")
+        self.seen.save()
+        if passed_over := len(self.file.rows) - len(rows):
+            remarks.append(f"{passed_over:,} of its rows name a problem that is not in this run.")
+        remarks += [
+            f"{students.label(results[index])} on {results[index].problem}: the submission has changed since it was "
+            f"marked ({rows[id(results[index])].place}). The mark stands; edit its score or comment to confirm it."
+            for index in stale
+        ]
+        for index in stale:
+            marked[index] = replace(marked[index], changed_since_marked=True)
+        return marked, list(map(one_line, remarks))
+
+    def _rows_by_result(self, students: "_Students", problems: list[str]) -> dict[int, MarkRow]:
+        rows: dict[int, MarkRow] = {}
+        for row in self.file.rows:
+            if not row.student or not row.problem:
+                raise row.error(f"there is no {'problem' if row.student else 'student'} in this row")
+            if not (problem := _problem(row, problems)):
+                if self.is_whole_course:
+                    raise row.error(f"there is no problem `{row.problem}`; {suggestion(row.problem, problems)}")
+                continue
+            (result,) = [each for each in students.named_in(row) if each.problem == problem]
+            if (first := rows.setdefault(id(result), row)) is not row:
+                raise row.error(f"{result.student} already has a row for {problem}, at {first.place}; keep one")
+        return rows
+
+
+class _Students:
+    """A row may name one by name, id or email, or as the run's table does."""
+
+    def __init__(self, results: list[Result]) -> None:
+        students = by_student(results)
+        self._labels = {id(each): label for own, label in zip(students, labels_of(students)) for each in own}
+        self._exactly: dict[str, dict[int, list[Result]]] = defaultdict(dict)
+        self._loosely: dict[str, dict[int, list[Result]]] = defaultdict(dict)
+        for own in students:
+            first = own[0]
+            names = [first.student, first.student_id, first.email, self._labels[id(first)]]
+            names += [f"{first.student} ({first.student_id})", f"{first.student} ({first.submission})"]
+            for name in filter(None, names):
+                self._exactly[folded(one_line(name))][id(own)] = own
+            for key in filter(None, [name_key(first.student), id_key(first.student), id_key(first.student_id)]):
+                self._loosely[key][id(own)] = own
+
+    def label(self, result: Result) -> str:
+        """One that `named_in` takes for this student alone."""
+        label = self._labels[id(result)]
+        return label if len(self._exactly[folded(one_line(label))]) == 1 else f"{label} ({result.submission})"
+
+    def named_in(self, row: MarkRow) -> list[Result]:
+        name = row.student
+        found = self._exactly.get(folded(name)) or self._loosely.get(id_key(name)) or self._loosely.get(name_key(name))
+        if not found and re.fullmatch(r"\d[.,]\d+E\+\d+", name, re.IGNORECASE):
+            raise row.error(f"a spreadsheet has rounded this id to {name}; give the student's name in its place")
+        if not found:
+            near = nearest(name, dict.fromkeys(self._labels.values()))
+            raise row.error(f"there is no student `{name}` in this run" + (f"; did you mean `{near}`?" if near else ""))
+        if len(found) > 1:
+            choices = "` or `".join(self.label(own[0]) for own in found.values())
+            raise row.error(f"`{name}` could be several students; write `{choices}`")
+        return next(iter(found.values()))
+
+
+def _problem(row: MarkRow, problems: list[str]) -> str | None:
+    """A part may go by its own id. A spreadsheet turns the id 1.10 into 1.1, so then neither can be told."""
+    name, number = folded(row.problem), decimal(row.problem)
+    found = [each for each in problems if folded(each) == name or (number is not None and decimal(each) == number)]
+    if len(found) > 1 and row.problem in found and len(row.problem) > min(map(len, found)):
+        return row.problem
+    found = found or [each for each in problems if folded(each).endswith(f".{name}")]
+    if len(found) > 1:
+        raise row.error(f"`{row.problem}` could be any of {', '.join(found)}; give its whole id, which is not a number")
+    return found[0] if found else None
+
+
+def _marked(result: Result, row: MarkRow) -> Result:
+    """A status tells what the tests found, so a mark changes it only where they found nothing."""
+    if not row.score:
+        return replace(result, comment=row.comment)
+    text, slash, out_of = row.score.replace("\N{MINUS SIGN}", "-").partition("/")
+    score = decimal(re.sub(r"^[.,]", "0.", text.removeprefix("'")))
+    if score is None or (slash and decimal(out_of) != result.max_score):
+        raise row.error(f"the score `{row.score}` should be a number from 0 to {points(result.max_score)}, or empty")
+    if not 0 <= score <= result.max_score:
+        raise row.error(f"the score {row.score} is out of range: {result.problem} is out of {points(result.max_score)}")
+    score, status = round(score, 2) + 0.0, result.status
+    if result.score is None or result.question:
+        status = "passed" if score == result.max_score else "failed"
+    return replace(result, score=score, mark=score, comment=row.comment, status=status)
