@@ -143,6 +143,7 @@ def test_recursion_required(here):
         "thrown_away": FOR.replace("    total = 0", "    if n: f(0)\n    total = 0"),
         "token_helper": function("token(3)", top=token),
         "token_variable": function("unused = token(n)", top=token),
+        "wrong_formula": function(returns=FORMULA.replace("+", "-")),
         "slip": "def f(n):\n    if n == 0: return 0\n    n = m\n    return n + f(n - 1)",
     }
     wrong = {"no_return": RECURSIVE.replace("return n + f(n - 1) if n else 0", "if n == 0: return 0\n    f(n - 1)")}
@@ -150,6 +151,7 @@ def test_recursion_required(here):
     assert results.pop("no_return")["message"] == ""
     assert_sorted_out(results, RECURSES, "recursion is required in this problem")
     assert results["loop"]["location"]["line"] == 1
+    assert results["wrong_formula"]["changed_lines"] == []
     assert "NameError" in results["slip"]["counterexample"]["reason"]
 
 

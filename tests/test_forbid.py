@@ -161,6 +161,7 @@ def test_disguised_uses_get_the_result_of_plain_ones(here):
         "partial": ("names = vars(builtins); functools.partial(names['sorted'], xs)()", "sorted"),
         "map": ("names = vars(builtins); list(map(names['sorted'], [xs]))", "sorted"),
         "key": ("names = vars(builtins); min([xs], key=names['sorted'])", "sorted"),
+        "after_another": ("[g(xs) for g in (len, pickle.loads(b'cbuiltins\\nsorted\\n.'))]", "sorted"),
         "searched": ("[g(xs) for name, g in vars(builtins).items() if name == 'sorted']", "sorted"),
         "class": ("getattr(builtins, 's' + 'et')(xs)", "set"),
         "module_in_a_list": ("[builtins][0].set(xs)", "set"),

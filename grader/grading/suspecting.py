@@ -52,6 +52,8 @@ def find_mending(exercise: Exercise, workers: Workers, oracle: Oracle | None, vi
         is_near_miss = bool(suite.near_miss) and is_own and search.passes_hidden_cases()
     finally:
         workers.end()
+    if workers.unused:  # the change would not be enough
+        return None
     places = map(Explainer(suite, workers.submission, [], parsed).locate, parsed.edited_at)
     key = sha256(repr(parsed.edit_words).encode()).hex()[:12]
     return Mending(list(dict.fromkeys(filter(None, places))), key, is_near_miss)

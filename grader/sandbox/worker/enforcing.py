@@ -71,7 +71,7 @@ class Enforced(Rules):
             if way is Way.SPELLED:
                 self.hooks.before(node, f"{WATCH}.open[{index}] and {WATCH}.spelled({index})", given_value=True)
             else:
-                self.hooks.around(node, f"{WATCH}.checked({index})")
+                self.hooks.around(node, f"{WATCH}.checked({index})", unless=f"{WATCH}.allowed[{index}]")
 
     def _hook_forbidden(self) -> None:
         for use in self.reading.suspected:

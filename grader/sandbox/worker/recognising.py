@@ -21,9 +21,12 @@ class Recogniser:
         self.banned, self.is_own_file = banned, is_own_file
         self._allowed: dict[object, object] = {}
 
+    def is_own(self, function: object) -> bool:
+        return type(function) is FunctionType and self.is_own_file(function.__code__.co_filename)
+
     def rule_broken_by(self, value: Any) -> str | None:
         function = value.__func__ if type(value) is MethodType else value
-        if type(function) is FunctionType and self.is_own_file(function.__code__.co_filename):
+        if self.is_own(function):
             return None
         # A bound method is a new object each time.
         key: object = id(value)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter, methodcaller
-from types import ModuleType
+from types import MethodType, ModuleType
 from typing import Any, NoReturn
 
 from msgspec import Struct
@@ -41,6 +41,8 @@ class Watch:
         # For each site: whether its hook is still wanted, and for some, whether it is wanted this time.
         self.open: list[bool] = []
         self.due: dict[int, Callable[[], bool]] = {}
+        # For each site, the last function that was allowed there.
+        self.allowed: list[object] = []
         # False while top-level code runs that may be only a test.
         self.is_armed = False
         self._unsent = {construct: Used(construct) for construct in reading.instructions.require}
@@ -48,6 +50,7 @@ class Watch:
     def add(self, site: Site) -> int:
         self.sites.append(site)
         self.open.append(True)
+        self.allowed.append(None)
         return len(self.sites) - 1
 
     def required(self, index: int) -> None:
@@ -70,14 +73,21 @@ class Watch:
 
     def checked(self, index: int, value: Any) -> Any:
         """The value, unless it is forbidden."""
-        if not callable(value) and type(value) is not ModuleType:
+        kind = type(value)
+        if not callable(value) and kind is not ModuleType:
             return value
-        if type(value) in (attrgetter, methodcaller):
+        if kind is MethodType and value.__func__ is self.allowed[index]:
+            return value
+        if kind is attrgetter or kind is methodcaller:
             return partial(self._applied, index, value)
-        if self.is_armed and (rule := self.recogniser.rule_broken_by(value)):
+        if not self.is_armed:
+            return value
+        if rule := self.recogniser.rule_broken_by(value):
             site = self.sites[index]
             if not self._was_given(value, rule, site.way):
                 self._reject(rule, site.spot)
+        is_own_method = kind is MethodType and self.recogniser.is_own(value.__func__)
+        self.allowed[index] = value.__func__ if is_own_method else value
         return value
 
     def _was_given(self, value: object, rule: str, way: Way) -> bool:

@@ -27,9 +27,12 @@ class Hooks:
         """`hook` is a false expression, to run first. With `given_value`, its last call is given the node too."""
         self._changes[node].append(partial(_preceded, hook, node if given_value else None))
 
-    def around(self, node: ast.expr, call: str) -> None:
-        """The call is given the node's value as one more argument, and its result takes that value's place."""
-        self._changes[node].append(partial(_passed_to, call))
+    def around(self, node: ast.expr, call: str, *, unless: str) -> None:
+        """The call is given the node's value as one more argument, and its result takes that value's place.
+
+        A variable is spared the call while it holds the very object that `unless` gives.
+        """
+        self._changes[node].append(partial(_passed_to, call, unless))
 
     def inside(self, node: ast.AST, hook: str) -> None:
         """The hook runs at each turn of a loop or comprehension, or each call of a function."""
@@ -80,10 +83,13 @@ def _preceded(hook: str, argument: ast.AST | None, code: Any) -> Any:
     return [ast.copy_location(ast.Expr(_parsed(hook, statements[0])), statements[0]), *statements]
 
 
-def _passed_to(call: str, value: ast.expr) -> Any:
+def _passed_to(call: str, unless: str, value: ast.expr) -> Any:
     outer = _parsed(call, value)
     outer.args.append(value)
-    return outer
+    if not isinstance(value, ast.Name):
+        return outer
+    is_known = ast.copy_location(ast.Compare(value, [ast.Is()], [_parsed(unless, value)]), value)
+    return ast.copy_location(ast.IfExp(is_known, value, outer), value)
 
 
 def _with_condition(hook: str, loop: ast.comprehension) -> ast.comprehension:
