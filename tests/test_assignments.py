@@ -160,6 +160,19 @@ def test_one_part_alone_gets_the_same_grade(course):
     assert "did you mean `hw.grown`?" in course.run(course.toy, "class/helper.py", "--problem", "grown").text
 
 
+def test_a_function_never_stands_in_for_itself_and_a_wrong_program_stops_no_regrade(here):
+    parts = "parts:\n  - {id: hello, program: hello.py, reference: hello.py}\n  - {id: again, function: square}\n"
+    here.write("course/hello.py", "print(int(input()) + 1)\n")
+    spec = here.problem(SPEC.replace("parts:\n", parts), REFERENCE, "hw")
+    here.write("work/hello.py", "print(input())\n")
+    here.write("work/hw.py", STUDENTS["helper"])
+    assert failed_parts(
+        here.grade(
+            spec, "work", "--one-student", "--problem", "hw.grown", "--problem", "hw.square", "--problem", "hw.hello"
+        ).results
+    ) == ["hello", "square"]
+
+
 def test_parts_may_be_in_several_files(course):
     course.write("apart/first.py", WRONG_SQUARE)
     course.write("apart/second.py", work(square="from first import square\n"))

@@ -6,6 +6,7 @@ from typing import Protocol
 import msgspec
 from msgspec.structs import replace
 
+from grader.classroom.parts import wrong_helpers
 from grader.course.ids import by_assignment
 from grader.errors import in_words
 from grader.grading.pipeline import new_result
@@ -41,16 +42,12 @@ class Classroom:
 
         def do(task: tuple[Chooser, list[Exercise]]) -> list[Result]:
             """An assignment's parts go in order, since each may use those before it."""
-            (chooser, parts), results, wrong = task, list[Result](), list[Helper]()
+            (chooser, parts), results = task, list[Result]()
             for exercise in parts:
-                result = self._result(chooser, exercise, wrong)
-                if exercise.is_wanted:
-                    results.append(result)
-                if result.status in ("failed", "missing") and exercise.suite.part:
-                    wrong.append(exercise.helper or Helper(exercise.suite.id, exercise.suite.instructions.functions))
+                results.append(self._result(chooser, exercise, wrong_helpers(exercise, parts, results)))
                 if progress:
                     progress(next(finished), len(choosers) * len(self.course))
-            return results
+            return [result for result, exercise in zip(results, parts) if exercise.is_wanted]
 
         tasks = [(chooser, parts) for chooser in choosers for parts in assignments]
         return [result for results in parallel_map(do, tasks, jobs) for result in results]
@@ -87,9 +84,6 @@ class Classroom:
         return replace(result, student=entry.student, student_key=entry.key, submission=path, **identity)
 
     def _graded(self, exercise: Exercise, submission: Submission, wrong: list[Helper]) -> Result:
-        names = exercise.suite.instructions.functions
-        # Two parts may test one function, which must not then stand in for itself.
-        wrong = [helper for helper in wrong if helper.names and set(helper.names).isdisjoint(names)]
         if len(self.entries) == 1:  # one student's run is quick, and should always be a real one
             return self.grader.grade(exercise, submission, wrong)
         key = exercise.version, submission.hash(), submission.main, submission.is_folder, self.grader.confined

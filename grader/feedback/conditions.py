@@ -5,7 +5,8 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from grader.records.suite import Suite, TraitKind
+from grader.records.suite import Suite
+from grader.records.traits import TraitKind
 
 MIN_FAILURES = 3
 # Where some inputs that meet a condition pass, it is not the cause, and a few failures may meet it by luck.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from msgspec.structs import replace
 
 from grader.feedback.wording import listed
-from grader.grading.pipeline import Attempt, Borrowing
+from grader.grading.attempt import Attempt, Borrowing
 from grader.records.helper import Helper
 from grader.records.result import Result
 from grader.sandbox.host import HostFault
@@ -13,18 +13,18 @@ from grader.sandbox.host import HostFault
 
 def grade_with_helpers(attempt: Callable[[Borrowing], Attempt], wrong: list[Helper]) -> Result:
     """`wrong` are the earlier parts that this student has got wrong."""
-    can_borrow = all(helper.source for helper in wrong)
-    suspects = frozenset(name for helper in wrong for name in helper.names)
-    own = attempt(Borrowing(suspects=suspects if can_borrow else frozenset()))
+    at_hand = [helper for helper in wrong if helper.source]
+    own = attempt(Borrowing(suspects=frozenset(name for helper in at_hand for name in helper.names)))
     used = _used(wrong, own.uses)
     if own.result.status != "failed" or not used:
         return own.result
     names, parts = listed([f"`{name}`" for each in used for name in each.names]), listed([e.problem for e in used])
     first = f"mend {parts} first, since this part uses {names}"
-    if not can_borrow:
-        return _with_note(own.result, f"{first}. In your instructor's run, a mistake there costs nothing here")
+    if not (lent := _with_those_they_use(_used(at_hand, own.uses), at_hand)):
+        later = ". In your instructor's run, a mistake there costs nothing here" if own.result.public_only else ""
+        return _with_note(own.result, first + later)
     try:
-        borrowed = attempt(Borrowing(helpers=_with_those_they_use(used, wrong), used=own.used)).result
+        borrowed = attempt(Borrowing(helpers=lent, used=own.used)).result
     except HostFault:  # without its words, which that worker may have had a say in
         raise HostFault("this computer could not run it with the reference's helper") from None
     if borrowed.status == "passed":

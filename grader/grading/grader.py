@@ -8,7 +8,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from grader.errors import GradeError, in_words
-from grader.grading.pipeline import Attempt, Borrowing, run_and_judge
+from grader.grading.attempt import Attempt, Borrowing
+from grader.grading.pipeline import run_and_judge
 from grader.oracle.client import Oracle
 from grader.oracle.kit import KitOracle
 from grader.records.exercise import Exercise

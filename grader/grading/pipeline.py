@@ -4,16 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from grader import __version__
-from grader.feedback.behaviour import behaviour
-from grader.feedback.counterexample import finder_for
-from grader.feedback.excerpt import excerpt
 from grader.feedback.explain import Explainer
 from grader.feedback.failures import tally
-from grader.feedback.hints import hints
+from grader.grading.attempt import Attempt, Borrowing
+from grader.grading.explaining import with_explanation
 from grader.grading.rulings import broken_unseen, with_requirements
 from grader.grading.searching import find_missed_failure
 from grader.grading.suspecting import find_mending, with_suspect
@@ -22,7 +19,6 @@ from grader.judging.judge import Outcome, judge
 from grader.oracle.client import Oracle
 from grader.records.exercise import Exercise
 from grader.records.failure import Failure
-from grader.records.helper import Helper
 from grader.records.result import CaseResult, Result, Status
 from grader.records.suite import Case, Suite, Test
 from grader.sandbox.loading import Workers
@@ -53,27 +49,6 @@ def new_result(exercise: Exercise, status: Status, *, confined: bool, **fields: 
         suite_hash=exercise.suite_hash,
         **(defaults | fields),
     )
-
-
-class Attempt(Struct, frozen=True):
-    result: Result
-    # Whether it failed, and might not have if all of the top level had been run.
-    may_lack_set_up: bool
-    # The global names that the function may look up.
-    uses: list[str]
-    # The required constructs that ran.
-    used: frozenset[str] = frozenset()
-
-
-class Borrowing(Struct, frozen=True):
-    """How an attempt deals with the student's wrong earlier parts."""
-
-    # These stand in for them. The worker then holds a secret, so nothing but its verdicts is used.
-    helpers: list[Helper] = []
-    # A failure of code that uses one of these names is not worth explaining yet.
-    suspects: frozenset[str] = frozenset()
-    # The required constructs that ran with the student's own helpers.
-    used: frozenset[str] = frozenset()
 
 
 def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None, borrowing: Borrowing) -> Attempt:
@@ -136,39 +111,12 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None, bor
     if is_secret:
         graded = with_suspect(verdicts, find_mending(exercise, workers, oracle, visible), suite, submission)
     elif passed or borrowing.suspects.isdisjoint(uses):
-        graded = _explained(verdicts, exercise, runner, oracle, explainer, visible)
+        graded = with_explanation(verdicts, exercise, runner, oracle, explainer, visible)
     else:
         graded = verdicts
     graded = with_requirements(graded, unused, None if is_secret else explainer.locate(workers.definition))
     used = frozenset(suite.instructions.require).difference(unused)
     return Attempt(graded, not passed and _may_lack_set_up(workers, visible), uses, used)
-
-
-def _explained(
-    verdicts: Result,
-    exercise: Exercise,
-    runner: Runner,
-    oracle: Oracle | None,
-    explainer: Explainer,
-    visible: list[Outcome],
-) -> Result:
-    suite, workers, passed = exercise.suite, runner.workers, verdicts.status == "passed"
-    finder = finder_for(suite, runner, oracle)
-    finder.warm_up(visible)
-    mending = find_mending(exercise, workers, oracle, visible)
-    found = finder.find(visible)
-    example, definition = found and finder.described(found, explainer), explainer.locate(workers.definition)
-    explained = replace(
-        verdicts,
-        location=example.traceback[-1] if example and example.traceback else definition,
-        message=verdicts.message or ("" if passed or example else explainer.of_hidden_value(definition)),
-        counterexample=example,
-        hints=hints(suite, visible, found) if found else [],
-        notes=explainer.notes(found.outcome.reply if found else None, passed=passed),
-        behaviour="" if passed else behaviour(suite, visible),
-        excerpt=None if passed else excerpt(workers.submission, definition),
-    )
-    return with_suspect(explained, mending, suite, workers.submission)
 
 
 def _may_lack_set_up(workers: Workers, visible: list[Outcome]) -> bool:

@@ -10,7 +10,7 @@ from grader.inputs.node import Node
 from grader.inputs.sizes import Dimensions, Length, Measure, Range, Section, free_names
 from grader.inputs.slots import Slot
 from grader.inputs.traits import value_traits
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 from grader.values import is_number, leaves, pack_arguments, plain, unpack
 from grader.values.literals import abridged
 

@@ -8,7 +8,7 @@ from grader.inputs.drawing import Drawing
 from grader.inputs.sizes import Length, Range, shorter_selections
 from grader.inputs.slots import Slot, replaced
 from grader.inputs.traits import size_traits
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 
 # Shrinking looks inside only so many items of one container.
 SIMPLIFIED_ITEMS = 30

@@ -10,7 +10,7 @@ from typing import Any
 from grader.inputs.drawing import Drawing
 from grader.inputs.expressions import Outside
 from grader.inputs.profiles import Profile
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 from grader.values.data import SeriesArgument, TableArgument
 from grader.values.tables import counts_from_zero
 

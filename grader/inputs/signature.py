@@ -12,7 +12,7 @@ from grader.inputs.profiles import Profile
 from grader.inputs.relabelling import relabellings, replacements
 from grader.inputs.sizes import Dimensions, Measure, free_dimensions, shorter_selections, span, with_derived
 from grader.inputs.traits import as_grid, grid_pair_traits, pair_traits, size_traits
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 from grader.values import LEFT_OUT, plain
 
 MAX_ELEMENTS = 1_000_000

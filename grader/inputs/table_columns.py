@@ -11,7 +11,7 @@ from grader.inputs.node import Node
 from grader.inputs.sizes import Measure
 from grader.inputs.traits import value_traits
 from grader.inputs.types.choice import Choice
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 from grader.values.data import SeriesArgument
 
 # The types that a column may have, each with its dtype where pandas has no value to tell that from.

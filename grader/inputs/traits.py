@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 from grader.values import Raises, is_number, leaves, shape
 from grader.values.literals import literal
 

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from grader.records.helper import Helper
-from grader.records.suite import Checker, Instructions, Test
+from grader.records.hooks import Checker
+from grader.records.suite import Instructions, Test
 from grader.system.dependencies import Dependency
 
 

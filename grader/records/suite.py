@@ -10,7 +10,10 @@ import msgspec
 from msgspec import Struct, field
 
 from grader.errors import GradeError
+from grader.records.hooks import Checker, Driver
 from grader.records.interface import Interface
+from grader.records.part import Part
+from grader.records.traits import Mistake, TraitKind
 from grader.system.digest import sha256
 from grader.values.arranging import Arrangement, Order
 
@@ -25,19 +28,6 @@ class Limits(Struct, frozen=True):
     seconds: float
     total_seconds: float
     memory_mb: int
-
-
-class Driver(Struct, frozen=True):
-    """The function that calls a solution, with all that it uses."""
-
-    name: str
-    source: str
-
-
-class Checker(Driver, frozen=True):
-    """A kit's copy of the checker. `defaults` is one packed argument: the optional inputs' defaults, by place."""
-
-    defaults: bytes
 
 
 class Instructions(Struct, frozen=True):
@@ -110,36 +100,8 @@ class Case(Struct, frozen=True):
     test: Test
 
 
-# A `branch` picks out a path through the code, as a choice does. An `answer` trait is about the right answer.
-TraitKind = Literal["input", "branch", "answer"]
-
-
-class Trait(Struct, frozen=True):
-    """A condition that an input meets, in words that follow "it fails only when"."""
-
-    words: str
-    kind: TraitKind = "input"
-
-
-class Mistake(Struct, frozen=True):
-    """A known mistake's hint, and its band for some tests that it gets wrong, by index in `visible`."""
-
-    hint: str
-    bands: dict[int, bytes]
-
-
 def are_several(outputs: list[str]) -> bool:
     return len(outputs) > 1
-
-
-class Part(Struct, frozen=True):
-    """A problem's assignment: its id, title and statement, its parts' ids in order, and its written questions."""
-
-    assignment: str
-    title: str
-    statement: str
-    ids: list[str]
-    questions: list[str]
 
 
 class Suite(Struct, frozen=True):

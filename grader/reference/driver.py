@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib.machinery import PathFinder
 from typing import Any, Literal
 
-from grader.records.suite import Driver
+from grader.records.hooks import Driver
 from grader.reference.provided import Provided
 from grader.source import definitions
 

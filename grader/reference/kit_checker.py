@@ -7,7 +7,8 @@ from types import ModuleType
 from typing import Any
 
 from grader.errors import GradeError
-from grader.records.suite import Checker, Instructions
+from grader.records.hooks import Checker
+from grader.records.suite import Instructions
 from grader.reference.checker import approves, ended_if_stuck, hook_arguments
 from grader.values.arrays import unpack_arguments
 

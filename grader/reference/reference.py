@@ -21,7 +21,8 @@ from grader.inputs.expressions import Outside
 from grader.inputs.profiles import Profile
 from grader.inputs.randomness import Randomness
 from grader.inputs.signature import Signature
-from grader.records.suite import Checker, Driver, Instructions, Limits, Test
+from grader.records.hooks import Checker, Driver
+from grader.records.suite import Instructions, Limits, Test
 from grader.reference.checker import approves, ended_if_stuck, hook_arguments
 from grader.reference.checks import check_defaults, check_exceptions, check_signature
 from grader.reference.class_outline import class_outline

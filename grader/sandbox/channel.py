@@ -1,24 +1,20 @@
 """One worker's replies, read with every limit enforced and nothing taken on trust."""
 
-import os
-import re
 import time
 
 from msgspec import MsgspecError, msgpack
 
-from grader.records.places import Spot
 from grader.records.suite import Instructions
-from grader.sandbox import messages, signals
+from grader.sandbox import messages
 from grader.sandbox.control import Ended
-from grader.sandbox.host import HostFault, Worker
+from grader.sandbox.host import Worker
+from grader.sandbox.last_words import LastWords, why_it_ended
 from grader.sandbox.stops import StopKind, Stopped
 from grader.system.framing import HEADER, frame, length
 
 TICK = 0.025
 # Waking for each reply would cost more than most calls do, so while many are due we let some gather.
 FEW, GATHER = 15, 0.0007
-# How long a worker has to write its stack after a time-out, and to end after a crash.
-STACK_SECONDS, CRASH_SECONDS = 0.25, 2
 _decode = msgpack.Decoder(messages.WorkerMessage).decode
 
 
@@ -102,7 +98,7 @@ class Channel:
         if self.worker.has_ended():  # a child of its own has kept the stream open
             return self._died()
         self.worker.ask_for_stack()
-        frames = self._stack(STACK_SECONDS)
+        frames = self._ending().stack()
         self.close()
         return Stopped(StopKind.TIME, seconds, frames)
 
@@ -113,50 +109,22 @@ class Channel:
 
     def broken(self) -> Stopped:
         """What came is not a reply: it is a crash's stack, or the student's own bytes."""
-        if b"Fatal Python error" in self._buffer[:200] or b"fatal exception" in self._buffer[:200]:
-            deadline = time.monotonic() + CRASH_SECONDS
-            self._read_to_end(CRASH_SECONDS)
-            while not self.worker.has_ended() and time.monotonic() < deadline:
-                time.sleep(GATHER)
-            if self.worker.has_ended():
-                return self._died()
+        if self._ending().is_a_crash():
+            return self._died()
         self.close()
         return Stopped(StopKind.GARBLED)
 
     def _died(self) -> Stopped:
         """For a worker that ended without our doing."""
-        frames = self._stack(STACK_SECONDS)
+        frames = self._ending().stack()
         self.close()
         assert self.ended
-        status = self.ended.status
-        if status >= 0:
-            return Stopped(StopKind.EXIT, status, frames)
-        if -status not in signals.OWN:
-            raise killed_by(-status)
-        return Stopped(StopKind.CRASH, -status, frames)
+        return why_it_ended(self.ended.status, frames)
 
-    def _read_to_end(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
-        while not self._hung_up and time.monotonic() < deadline and len(self._buffer) < self.largest:
-            self._read(TICK)
-
-    def _stack(self, seconds: float) -> list[Spot]:
-        self._read_to_end(seconds)
-        text = self._buffer[-100_000:].decode("latin-1").rpartition("most recent call first")[2]
-        home = self.worker.scratch + os.sep
-        return [
-            (name.removeprefix(home), int(line))
-            for name, line in re.findall(r'File "(.{1,500}?)", line (\d{1,8})', text)
-        ]
+    def _ending(self) -> LastWords:
+        return LastWords(self.worker, self._buffer, self.largest)
 
     def close(self) -> None:
         if not self._closed:
             self._closed = True
             self.ended = self.worker.stop()
-
-
-def killed_by(number: int) -> HostFault:
-    return HostFault(
-        f"the worker was ended from outside ({signals.name_of(number)}), "
-        "as when the computer runs out of memory or limits CPU time"
-    )

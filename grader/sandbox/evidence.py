@@ -6,8 +6,9 @@ A worker's own word can earn it a second, traced attempt and nothing more. Only 
 import errno
 import signal
 
-from grader.sandbox.channel import Channel, killed_by
+from grader.sandbox.channel import Channel
 from grader.sandbox.host import HostFault
+from grader.sandbox.last_words import killed_by
 from grader.sandbox.messages import Raised
 from grader.sandbox.shortage import Resource, shortages
 from grader.sandbox.stops import StopKind, Stopped

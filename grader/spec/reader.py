@@ -12,7 +12,7 @@ from grader.inputs.expressions import BadDeclaration, Outside, check_expression
 from grader.inputs.node import Node, SpecError
 from grader.inputs.signature import Signature
 from grader.inputs.sizes import Measure, with_derived
-from grader.records.suite import Part
+from grader.records.part import Part
 from grader.spec.classes import with_calls
 from grader.spec.convert import convert
 from grader.spec.forbid import with_rules

@@ -9,11 +9,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.errors import GradeError
-from grader.records.pages import MARK
 from grader.submissions.entry import Entry
 from grader.submissions.listing import (
-    File,
-    Listing,
     archive_stem,
     as_text,
     is_archive,
@@ -22,9 +19,8 @@ from grader.submissions.listing import (
     of_file,
     without_hidden,
 )
+from grader.submissions.own_reports import leaves_of, without_reports
 from grader.submissions.spelling import original_encodings
-
-_MAX_PAGE_BYTES = 50_000_000
 
 
 class Roster(Struct):
@@ -64,7 +60,7 @@ def _add(roster: Roster, path: Path, *, one_student: bool, reports: Collection[s
     else:
         roster.entries.append(_named_file(path, real))
         return
-    listing = _without_reports(listing, reports)
+    listing = without_reports(listing, reports)
     roster.origins.update(file.origin for file in listing.values() if file.origin)
     from grader.submissions.classes import divide, is_kit
 
@@ -73,7 +69,7 @@ def _add(roster: Roster, path: Path, *, one_student: bool, reports: Collection[s
         roster.entries.append(_tidied(Entry(as_text(student), "", shown, listing)))
         return
     reading = divide(shown, listing, archived=not path.is_dir())
-    strays = [os.path.join(shown, name) for name in _leaves(reading.rest)]
+    strays = [os.path.join(shown, name) for name in leaves_of(reading.rest)]
     if not reading.entries:
         raise GradeError(f"{path} holds no submissions" + (f", only {', '.join(strays[:5])}" if strays else ""))
     roster.entries += map(_tidied, reading.entries)
@@ -87,42 +83,6 @@ def _named_file(path: Path, real: str) -> Entry:
     name, shown = as_text(path.name), as_text(path)
     files = {name: of_file(real, details.st_size)}
     return Entry(as_text(path.stem), "", shown, files, lone=True, named=True, shown={name: shown})
-
-
-def _folders_above(paths: Collection[str]) -> set[str]:
-    return {path[: index + 1] for path in paths for index, letter in enumerate(path[:-1]) if letter == "/"}
-
-
-def _leaves(listing: Listing) -> list[str]:
-    """The files and the empty folders."""
-    above = _folders_above(listing)
-    return [path for path in listing if path not in above]
-
-
-def _without_reports(listing: Listing, reports: Collection[str]) -> Listing:
-    """Less the reports, and the folders that hold nothing else."""
-    ours = {path for path, file in listing.items() if file.origin in reports} | _earlier_pages(listing)
-    if not ours:
-        return listing
-    gone = ours | (_folders_above(ours) - _folders_above(set(_leaves(listing)) - ours))
-    return {path: file for path, file in listing.items() if path not in gone}
-
-
-def _earlier_pages(listing: Listing) -> set[str]:
-    """What --html wrote in any run. Without its index, a page may be one that was handed back to a student."""
-    pages = {path for path in listing if path.endswith(".html")}
-    indexes = {path for path in pages if path.rpartition("/")[2] == "index.html" and _is_our_page(listing[path])}
-    homes = tuple(index.removesuffix("index.html") + "students/" for index in indexes)
-    ours = {path for path in pages if path.startswith(homes) and _is_our_page(listing[path])}
-    used = {page.rpartition("students/")[0] + "index.html" for page in ours}
-    return ours | (indexes & used)
-
-
-def _is_our_page(file: File) -> bool:
-    try:
-        return file.size <= _MAX_PAGE_BYTES and MARK.encode() in file.read()[:2000]
-    except OSError:
-        return False
 
 
 def _tidied(entry: Entry) -> Entry:

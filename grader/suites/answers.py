@@ -4,7 +4,8 @@ from typing import Any
 
 from grader.inputs.expressions import Outside
 from grader.inputs.traits import answer_traits
-from grader.records.suite import Test, Trait
+from grader.records.suite import Test
+from grader.records.traits import Trait
 from grader.reference.reference import Reference
 from grader.reference.solutions import Solution, other_solutions
 from grader.spec import model

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from grader.records.suite import Mistake, Suite, Test, Trait
+from grader.records.suite import Suite, Test
+from grader.records.traits import Mistake, Trait
 from grader.reference.reference import Reference
 from grader.suites.answers import least_band, traits_of
 from grader.suites.cases import named_case

@@ -5,7 +5,8 @@ from typing import Any
 
 from grader.inputs.node import Node
 from grader.records.interface import ITSELF, shows_a_value
-from grader.records.suite import Test, Trait
+from grader.records.suite import Test
+from grader.records.traits import Trait
 from grader.reference.reference import Reference
 from grader.spec.reader import stated_answer
 from grader.values import Raises, pack_arguments, unpack

@@ -12,7 +12,7 @@ from grader.inputs.node import Node, SpecError
 from grader.inputs.sizes import Measure
 from grader.inputs.slots import Slot
 from grader.inputs.types.choice import Choice
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 
 _NONE = Choice(options=[None])
 

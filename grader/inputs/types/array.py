@@ -17,7 +17,7 @@ from grader.inputs.slots import Slot, with_number
 from grader.inputs.structures import STRUCTURES, StructureName, is_far_from_singular, is_well_conditioned, symmetric
 from grader.inputs.table_columns import gaps_in, with_gaps, without_gaps
 from grader.inputs.table_patterns import missing_places
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 from grader.values import leaves, plain
 from grader.values.data import LibraryArgument, SeriesArgument, TensorArgument
 

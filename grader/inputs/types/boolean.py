@@ -5,7 +5,7 @@ from grader.inputs.base import Input
 from grader.inputs.drawing import Drawing
 from grader.inputs.node import Node
 from grader.inputs.sizes import Measure
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 
 
 class Boolean(Input, frozen=True, tag="bool"):

@@ -20,7 +20,7 @@ from grader.inputs.sequences import rearranged
 from grader.inputs.sizes import Dimensions, Length, Measure, Name, Range
 from grader.inputs.slots import replaced
 from grader.records.interface import OTHER_OBJECT, has_two_objects
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 from grader.values import LEFT_OUT, is_number
 
 MOST_CALLS = 150

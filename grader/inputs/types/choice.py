@@ -8,7 +8,7 @@ from grader.inputs.drawing import Drawing
 from grader.inputs.expressions import Outside
 from grader.inputs.node import Node
 from grader.inputs.sizes import Measure
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 
 
 class Choice(Input, frozen=True, kw_only=True, tag="choice"):

@@ -8,7 +8,7 @@ from grader.inputs.filling import fill
 from grader.inputs.node import Node
 from grader.inputs.profiles import Profile
 from grader.inputs.sizes import Measure
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 
 # A kind that is listed twice turns up twice as often.
 _KINDS = ["min", "max", "beside a bound", "zero", "one", "power", "square", "round"]

@@ -11,7 +11,7 @@ from grader.inputs.drawing import Drawing
 from grader.inputs.node import Node
 from grader.inputs.sequences import rearranged, stretch
 from grader.inputs.sizes import Length, Measure, Range, span
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 
 DEFAULT_ALPHABET = "abcdefghijklmnopqrstuvwxyzABCXYZ0123456789 .,!?-"
 # A kind that is listed twice turns up twice as often.

@@ -16,7 +16,7 @@ from grader.inputs.slots import Slot, replaced
 from grader.inputs.table_patterns import Columns, drawn_columns
 from grader.inputs.traits import size_traits
 from grader.inputs.types.integer import Integer
-from grader.records.suite import Trait
+from grader.records.traits import Trait
 from grader.values.data import TableArgument
 
 # A change that is listed twice is made twice as often.

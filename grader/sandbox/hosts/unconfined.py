@@ -51,7 +51,7 @@ class _PipedWorker(Worker):
     def __init__(self, host: UnconfinedHost, scratch: str, request: Spawn) -> None:
         self.host, self.scratch, pipe = host, scratch, subprocess.PIPE
         self.process = launch(
-            "grader.sandbox.worker.serving",
+            "grader.sandbox.worker.alone",
             environment={"GRADE_PARTS": " ".join(request.parts)},
             cwd=scratch,
             stdin=pipe,

@@ -39,6 +39,7 @@ class Script:
         )
         self.running = [(index, steps[index]) for index in sorted(plan.whole if job.is_whole else plan.needed)]
         self.left_out = [] if job.is_whole else [steps[index] for index in sorted(plan.whole - plan.needed)]
+        self.unbound = {name for step in self.left_out for name in step.usage.binds}
         self.misplaced = list(misplaced_names(plan.selection, program.prose))[:MAX_PLACES]
         if job.is_whole and any(step.is_guarded for _, step in self.running):
             self.misplaced = [each for each in self.misplaced if each.kind != "guarded"]

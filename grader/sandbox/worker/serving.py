@@ -19,18 +19,16 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from grader.calling import way_of_calling
-from grader.calling.base import as_answer, kept_answers
 from grader.sandbox import messages, signals
-from grader.sandbox.host import SHORTAGE_ERRORS
 from grader.sandbox.libraries import preloadable
 from grader.sandbox.worker.capture import Capture
-from grader.sandbox.worker.exceptions import may_lack_set_up
 from grader.sandbox.worker.loader import Loader
 from grader.sandbox.worker.lookup import defined_at, find_functions
+from grader.sandbox.worker.raised import raised
+from grader.sandbox.worker.reading import read_script
 from grader.sandbox.worker.script import Script
-from grader.source import parsing
 from grader.system.framing import frame, read_frame
-from grader.values import TooBig, clean, pack_answer
+from grader.values import TooBig, pack_answer
 from grader.values.arrays import unpack_arguments
 
 _encode = msgpack.Encoder().encode
@@ -71,7 +69,7 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
         faulthandler.register(signals.SHOW_STACK, replies, chain=True)
     job = _decode_job(read_frame(requests))
     way = way_of_calling(job.instructions)
-    script = _read(job)
+    script = read_script(job)
     if not isinstance(script, Script):
         return send(script)
     libraries = script.imports(way.set_up())
@@ -122,33 +120,6 @@ def serve(requests: IO[bytes], replies: int, output: Capture) -> None:
     return None
 
 
-def _read(job: messages.Job) -> Script | messages.Rejected:
-    try:
-        program = parsing.parse(job.submission)
-    except parsing.Unparsable as error:
-        return messages.Rejected(clean(error.reason[:300]), error.spot)
-    if program.written:
-        from grader.source.notebooks.written import import_written
-
-        import_written(program, job.instructions.functions)
-    name = job.instructions.given
-    given = [(f"<{name}>", each) for each in ast.parse(job.instructions.files[name]).body] if name else []
-    if job.instructions.program:
-        from grader.sandbox.worker.programs import program_script
-
-        return program_script(job, program, given)
-    if job.helpers:
-        from grader.sandbox.worker.borrowing import borrow
-
-        borrow(program, job.helpers)
-    if not job.edited:
-        script = Script(job, program, given)
-        return script.rejection() or script
-    from grader.sandbox.worker.mending import edited_script
-
-    return edited_script(job, job.edited, program, given)
-
-
 class _Calls:
     """Calls the student's function, keeping our own work apart from its time."""
 
@@ -160,12 +131,11 @@ class _Calls:
         send: Callable[[messages.WorkerMessage], None],
     ) -> None:
         self.function, self.loader, self.output, self.send = function, loader, output, send
-        self.unbound = {name for step in loader.script.left_out for name in step.usage.binds}
         self.max_values = loader.job.instructions.max_values
         self.replied_at = process_time()
 
     def make(self, packed: bytes) -> messages.Returned | messages.Raised | messages.Oversized:
-        loader, arguments = self.loader, unpack_arguments(packed)
+        arguments = unpack_arguments(packed)
         if len(packed) > messages.LARGE:
             self.send(messages.Unpacked())
         overhead, started = process_time() - self.replied_at, perf_counter()
@@ -184,30 +154,4 @@ class _Calls:
             return messages.Oversized(f"returns {error}")
         except BaseException as error:
             self.replied_at = process_time()
-            kinds = tuple(clean(kind[:100]) for kind in as_answer(error).kinds[: messages.MAX_FRAMES * 2])
-            text, frames, cause = loader.exceptions.message(error), loader.exceptions.frames(error), loader.cause(error)
-            number = error.errno if type(error) is OSError and error.errno in SHORTAGE_ERRORS else None
-            return messages.Raised(
-                kinds,
-                text,
-                frames,
-                self.output.take(),
-                cause,
-                loader.exceptions.lacks(error),
-                number,
-                overhead,
-                may_lack_set_up(error, self.unbound),
-                answers=kept_answers(error, self.max_values),
-            )
-
-
-def main() -> None:
-    """A worker with no sandbox, in an interpreter of its own."""
-    for part in os.environ.pop("GRADE_PARTS").split():
-        __import__(part)
-    given, replies = os.dup(0), os.dup(1)
-    output = prepare(os.getcwd())
-    signals.refuse_others_to_self()
-    with open(given, "rb") as requests:
-        serve(requests, replies, output)
-    os._exit(0)
+            return raised(error, self.loader, self.output.take(), overhead)
