@@ -145,7 +145,7 @@ def test_nothing_of_the_helper_or_of_a_variable_is_told(course, graded):
     assert "first-secret" not in graded.text + json.dumps(graded.results) + pages
     wrong = graded.parts["variable", "base"]
     assert wrong["counterexample"] is None and "20" not in wrong["message"] and "line 8" in wrong["message"]
-    assert "still `...`" in graded.parts["placeholder", "base"]["message"]
+    assert "still the starter" in graded.parts["placeholder", "base"]["message"]
 
 
 def test_a_helper_holds_no_other_part(course):
