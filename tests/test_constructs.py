@@ -320,6 +320,7 @@ def test_the_rules_hold_for_all_of_a_program(here):
         "own_sum": ("def sum(x): return x\ndef unused():\n for x in []: pass\n" + right + "sum(1)", ""),
         "in_main": (WHILE + "def main(): print(f(int(input())))\nif __name__ == '__main__': main()", ""),
         "guarded": (right + "if __name__ == '__main__':\n for x in []: pass", "a `for` loop is not allowed"),
+        "unused_star": ("from heapq import *\n" + right, ""),
         "star": ("from heapq import *\n" + right + "heapify([])", "`heapq` is not allowed"),
         "disguised": (right + "getattr(len.__self__, 'su' + 'm')([])", "`sum` is not allowed"),
         "formula": (f"n = int(input())\nprint({FORMULA})", "a `while` loop is required"),
