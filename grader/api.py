@@ -34,19 +34,29 @@ def grade(
     sandbox: bool = True,
     cluster: str | None = None,
     progress: Progress | None = None,
+    marks: AnyPath | None = None,
+    policy: AnyPath | None = None,
+    gradebook: AnyPath | None = None,
 ) -> list[Result]:
     """Grades the submissions, with one result for each student and problem. The options are the command's.
 
     `progress` is called with the numbers finished and in all. Raises GradeError if nothing can be graded.
     """
     try:
+        term, ids = None, list(problems)
+        if marks or policy:
+            from grader.term.stage import Term
+
+            term = Term(marks, policy, gradebook, is_whole_course=not ids)
         with closing(host_kind(sandbox=sandbox)()) as host:
             if not cluster:
                 host.warm_up()
-            plan = make_plan(spec, submissions, seed=seed, one_student=one_student, problems=problems, jobs=jobs)
+            own = term.own_files() if term else set()
+            plan = make_plan(spec, submissions, seed, one_student=one_student, problems=ids, jobs=jobs, reports=own)
             if plan.roster.unassigned:
                 warnings.warn(f"not graded, as no student's work: {', '.join(plan.roster.unassigned)}", stacklevel=2)
-            return carry_out(plan, host, jobs=jobs, cluster=cluster, progress=progress)
+            results = carry_out(plan, host, jobs=jobs, cluster=cluster, progress=progress)
+        return term.final_with_warnings(results) if term else results
     except OSError as error:
         raise GradeError(in_words(error)) from None
 
@@ -68,8 +78,8 @@ class Plan(Struct, frozen=True):
 def make_plan(
     spec: AnyPath | Sequence[AnyPath],
     submissions: Sequence[AnyPath],
-    *,
     seed: int,
+    *,
     one_student: bool,
     problems: Iterable[str],
     jobs: int | None,
@@ -82,6 +92,7 @@ def make_plan(
     if jobs is not None and jobs < 1:
         raise GradeError(f"jobs is {jobs}; it must be at least 1")
     paths = find_specs(*([spec] if isinstance(spec, str | PathLike) else spec))
+    paths = [path for path in paths if os.path.realpath(path) not in reports] or paths  # a policy is YAML too
     roster = read_roster(list(map(Path, submissions)), one_student=one_student, reports=reports)
     return Plan(paths, load_course(paths, seed, jobs=jobs, only=list(problems), progress=progress), roster)
 

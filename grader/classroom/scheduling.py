@@ -80,7 +80,9 @@ class Classroom:
         except Exception as error:  # our fault is never a student's zero, nor the end of the class's run
             result = ungraded("not_graded", in_words(error))
         identity = {"student_id": entry.student_id, "id_system": entry.id_system, "email": entry.email}
-        result = replace(result, automatic_score=result.score)
+        result = replace(
+            result, automatic_score=result.score, submitted=entry.submitted, flagged_late=entry.flagged_late
+        )
         return replace(result, student=entry.student, student_key=entry.key, submission=path, **identity)
 
     def _graded(self, exercise: Exercise, submission: Submission, wrong: list[Helper]) -> Result:

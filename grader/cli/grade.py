@@ -53,6 +53,7 @@ def _parse(arguments: list[str]) -> "Namespace":
     add("--column", action="append", default=[], metavar="[ID=]NAME", help="its column for the total, or for a problem")
     add("--overwrite", action="store_true", help="for --gradebook: replace grades that are already there")
     add("--marks", metavar="PATH", help="a CSV file of scores and comments given by hand; it is written if need be")
+    add("--policy", metavar="PATH", help="a YAML file of the due time, extensions and what late work costs")
     add("--since", metavar="PATH", help="list the scores that have moved since this --json file")
     add("--cluster", metavar="ADDRESS", help="run on the Dask scheduler at this address")
     add("--version", action="version", version=f"grade {__version__}")
@@ -70,10 +71,12 @@ def _grade(options: "Namespace", host: Host) -> int:
     paths = {name: path for name in REPORTS if (path := getattr(options, name))}
     outputs = Outputs(paths, ReportOptions(options.gradebook, options.column, options.overwrite))
     term = None
-    if options.marks or options.since:
+    if options.marks or options.policy or options.since:
         from grader.term.stage import Term
 
-        term = Term(marks=options.marks, since=options.since, is_whole_course=not options.problem)
+        term = Term(
+            options.marks, options.policy, options.gradebook, options.since, is_whole_course=not options.problem
+        )
     own_files = term.own_files() if term else set()
     with progress_bar("Building tests") as progress:
         plan = make_plan(

@@ -55,7 +55,9 @@ class Result(Struct, frozen=True, kw_only=True):
     # When the platform recorded the work, in ISO 8601; and the days begun since it was due, if there is a policy.
     submitted: str | None = None
     days_late: int | None = None
+    late_percent: float = 0
     late_penalty: float = 0
+    flagged_late: bool = False  # Canvas gives no time, but says LATE
     # Why nothing was run, or why a run earned nothing.
     message: str = ""
     # The line to blame, or else the function's own.
@@ -90,5 +92,5 @@ def rounded_down(points: float) -> float:
 
 
 def exit_status(results: list[Result]) -> int:
-    statuses = {each.status for each in results if not each.question or each.mark is None}
+    statuses = {each.status for each in results if not each.question or None in (each.mark, each.score)}
     return 2 if "not_graded" in statuses else int(not statuses <= {"passed", "unmarked"})

@@ -18,7 +18,7 @@ LISTED = 300
 _NAMED: dict[str, Callable[[Result], bool]] = {
     "Not graded": lambda result: result.status == "not_graded",
     "Scored 0 as missing, although something was handed in": words.is_missing_despite_files,
-    "Graded, with a remark": lambda result: bool(result.cases and result.message),
+    "Graded, with a remark": lambda result: bool(result.cases and result.message) and result.status != "not_graded",
 }
 
 
@@ -32,6 +32,8 @@ def class_summary(students: list[list[Result]], results: list[Result]) -> Iterat
             mistakes.add_row(f"{len(group)} students", Text(one_line(group[0].problem)), prose(description(group)))
         mistakes.columns[0].no_wrap = mistakes.columns[1].no_wrap = True
         yield mistakes
+    late = [(label, words.lateness(own)) for label, own in labelled_students]
+    yield from _section("Late", [f"{label}: {line}" for label, line in late if line])
     for heading, belongs in _NAMED.items():
         named = [(label, each) for label, own in labelled_students for each in own if belongs(each)]
         yield from _section(heading, [f"{label} on {each.problem}: {each.message}" for label, each in named])

@@ -66,7 +66,7 @@ def score_of(result: Result) -> str:
 def cell_of(result: Result) -> str:
     """The score, or why there is none to speak of."""
     is_earned = result.status in ("passed", "failed") or result.mark is not None
-    return points(result.score) if is_earned else result.status.replace("_", " ")
+    return points(result.score) if is_earned and result.score is not None else result.status.replace("_", " ")
 
 
 def name_of(case: CaseResult) -> str:
@@ -130,9 +130,28 @@ def adjustments(result: Result) -> list[str]:
         )
     if result.changed_since_marked:
         lines.append("The submission has changed since it was marked.")
+    if late := lateness([result]):
+        lines.append(late)
     if result.comment:
         lines.append(f"Comment: {result.comment}")
     return lines
+
+
+def lateness(results: list[Result]) -> str:
+    """How late one student's work was, and the sum of these results before and after; empty if it was not."""
+    first = results[0]
+    if first.flagged_late:
+        return "Canvas says LATE; nothing was taken here."
+    if not first.days_late or not first.submitted:
+        return ""
+    days = "1 day" if first.days_late == 1 else f"{first.days_late} days"
+    when = f"Handed in {days} late, at {first.submitted[:16].replace('T', ' ')}"
+    scored = [each for each in results if each.score is not None]
+    if not (taken := sum(each.late_penalty for each in scored)):
+        return f"{when}."
+    after, most = total_of(scored) or 0, points(sum(each.max_score for each in scored))
+    scores = f"{points(after + taken)}/{most} before, {points(after)}/{most} after"
+    return f"{when}, which costs {points(first.late_percent)}%: {scores}{' so far' if scored != results else ''}."
 
 
 def explanation(result: Result, *, hidden: bool = True) -> str:

@@ -24,6 +24,9 @@ class Entry(Struct):
     shown: dict[str, str] = {}
     id_system: IdSystem = ""
     email: str = ""
+    # When the platform recorded the work, in ISO 8601; and whether it says LATE in place of a time.
+    submitted: str | None = None
+    flagged_late: bool = False
     # Unlike the name and the id, this differs for every entry of a run.
     key: str = ""
 

@@ -25,7 +25,8 @@ class Earlier(Struct, frozen=True):
     suite_hash: str
     submission_hash: str = ""
     mark: float | None = None
-    days_late: int | None = None
+    automatic_score: float | None = None
+    late_percent: float = 0
     late_penalty: float = 0
 
 
@@ -77,7 +78,7 @@ def _causes(old: Earlier, new: Result) -> str:
         "the problem": old.max_score != new.max_score
         or (old.seed == new.seed and old.suite_hash != new.suite_hash and not is_by_hand and not new.question),
         "the mark": old.mark != new.mark,
-        "the late penalty": _share_taken(old) != _share_taken(new),
+        "the late penalty": _is_charged_otherwise(old, new),
     }
     if causes := [what for what, has_changed in changed.items() if has_changed]:
         return f"{' and '.join(causes)} changed"
@@ -86,7 +87,10 @@ def _causes(old: Earlier, new: Result) -> str:
     return "its file and tests are the same, so the reference, an earlier part or the computer changed"
 
 
-def _share_taken(result: Earlier | Result) -> tuple[int, float]:
-    """Roughly, since a penalty is rounded."""
-    earned = (result.score or 0) + result.late_penalty
-    return result.days_late or 0, round(result.late_penalty / earned, 1) if earned else 0
+def _is_charged_otherwise(old: Earlier, new: Result) -> bool:
+    """A part's penalty may also move by a hundredth, since it is the student's total that is rounded."""
+    earned_before, earned_now = (round((each.score or 0) + each.late_penalty, 2) for each in (old, new))
+    is_rounded_otherwise = earned_before == earned_now and old.late_penalty != new.late_penalty
+    # Without a usable time, a policy withholds a score that the tests gave.
+    was_withheld, is_withheld = (each.score is None and each.automatic_score is not None for each in (old, new))
+    return old.late_percent != new.late_percent or is_rounded_otherwise or was_withheld != is_withheld

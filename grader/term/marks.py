@@ -1,19 +1,17 @@
 """`--marks`: scores and comments that people have given, which outlive every regrade."""
 
 import re
-from collections import defaultdict
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.errors import nearest, suggestion
+from grader.errors import suggestion
 from grader.records.result import Result
 from grader.reports.gradebooks.base import decimal
-from grader.reports.gradebooks.names import name_key
-from grader.reports.gradebooks.people import id_key
-from grader.reports.text import by_student, folded, labels_of, one_line, points
+from grader.reports.text import folded, one_line, points
 from grader.term.marks_file import MarkRow, MarksFile
 from grader.term.seen import Seen
+from grader.term.students import Students
 
 
 class Marks:
@@ -26,7 +24,7 @@ class Marks:
 
     def applied_to(self, results: list[Result]) -> tuple[list[Result], list[str]]:
         """The results with their marks, and remarks. Nothing is written unless every row is sound."""
-        students = _Students(results)
+        students = Students(results)
         rows = self._rows_by_result(students, list(dict.fromkeys(result.problem for result in results)))
         marked = [_marked(result, rows[id(result)]) if id(result) in rows else result for result in results]
         stale = self.seen.changed_since_marked(marked)
@@ -48,7 +46,7 @@ class Marks:
             marked[index] = replace(marked[index], changed_since_marked=True)
         return marked, list(map(one_line, remarks))
 
-    def _rows_by_result(self, students: "_Students", problems: list[str]) -> dict[int, MarkRow]:
+    def _rows_by_result(self, students: Students, problems: list[str]) -> dict[int, MarkRow]:
         rows: dict[int, MarkRow] = {}
         for row in self.file.rows:
             if not row.student or not row.problem:
@@ -57,46 +55,10 @@ class Marks:
                 if self.is_whole_course:
                     raise row.error(f"there is no problem `{row.problem}`; {suggestion(row.problem, problems)}")
                 continue
-            (result,) = [each for each in students.named_in(row) if each.problem == problem]
+            (result,) = [each for each in students.named(row.student, row.place) if each.problem == problem]
             if (first := rows.setdefault(id(result), row)) is not row:
                 raise row.error(f"{result.student} already has a row for {problem}, at {first.place}; keep one")
         return rows
-
-
-class _Students:
-    """A row may name one by name, id or email, or as the run's table does."""
-
-    def __init__(self, results: list[Result]) -> None:
-        students = by_student(results)
-        self._labels = {id(each): label for own, label in zip(students, labels_of(students)) for each in own}
-        self._exactly: dict[str, dict[int, list[Result]]] = defaultdict(dict)
-        self._loosely: dict[str, dict[int, list[Result]]] = defaultdict(dict)
-        for own in students:
-            first = own[0]
-            names = [first.student, first.student_id, first.email, self._labels[id(first)]]
-            names += [f"{first.student} ({first.student_id})", f"{first.student} ({first.submission})"]
-            for name in filter(None, names):
-                self._exactly[folded(one_line(name))][id(own)] = own
-            for key in filter(None, [name_key(first.student), id_key(first.student), id_key(first.student_id)]):
-                self._loosely[key][id(own)] = own
-
-    def label(self, result: Result) -> str:
-        """One that `named_in` takes for this student alone."""
-        label = self._labels[id(result)]
-        return label if len(self._exactly[folded(one_line(label))]) == 1 else f"{label} ({result.submission})"
-
-    def named_in(self, row: MarkRow) -> list[Result]:
-        name = row.student
-        found = self._exactly.get(folded(name)) or self._loosely.get(id_key(name)) or self._loosely.get(name_key(name))
-        if not found and re.fullmatch(r"\d[.,]\d+E\+\d+", name, re.IGNORECASE):
-            raise row.error(f"a spreadsheet has rounded this id to {name}; give the student's name in its place")
-        if not found:
-            near = nearest(name, dict.fromkeys(self._labels.values()))
-            raise row.error(f"there is no student `{name}` in this run" + (f"; did you mean `{near}`?" if near else ""))
-        if len(found) > 1:
-            choices = "` or `".join(self.label(own[0]) for own in found.values())
-            raise row.error(f"`{name}` could be several students; write `{choices}`")
-        return next(iter(found.values()))
 
 
 def _problem(row: MarkRow, problems: list[str]) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from enum import Enum
 
 from grader.records.result import Result
@@ -17,6 +18,7 @@ class Obstacle(Enum):
     SEVERAL_ROWS = "several rows match"
     SHARED_ROW = "several submissions match one row"
     NOT_GRADED = "not graded"
+    UNMARKED = "a mark is awaited"
     CLOSED = "excused or locked"
     NOT_ASSIGNED = "the cell is N/A (not assigned, or marked anonymously)"
     HOLDS_GRADE = "the cell holds a different grade, which --overwrite would replace"
@@ -29,6 +31,7 @@ Match = list[Row] | Obstacle
 class Gradebook(ABC):
     # Completes "this file is not ...".
     description: str
+    takes_comments = False
 
     def __init__(self, sheet: Sheet, columns: list[int]) -> None:
         """`columns` are those that the user named. Raises GradeError if they cannot take a score."""
@@ -47,6 +50,15 @@ class Gradebook(ABC):
     @abstractmethod
     def match(self, students: list[Result]) -> list[Match]:
         """The rows of each student, given one result of each."""
+
+    def sole_matches(self, students: list[Result]) -> list[Match]:
+        """As `match`, but a row that two submissions match is neither's."""
+        matches = self.match(students)
+        claims = Counter(row for match in matches if isinstance(match, list) for row in match)
+        return [
+            Obstacle.SHARED_ROW if isinstance(match, list) and any(claims[row] > 1 for row in match) else match
+            for match in matches
+        ]
 
     @abstractmethod
     def maximum(self, column: int) -> str:

@@ -1,13 +1,13 @@
 """Puts scores in a gradebook's cells. A doubt about a row or a column is reported, never settled."""
 
 import re
-from collections import Counter
 from pathlib import Path
 
 from grader.errors import GradeError, suggestion
 from grader.records.result import Result, rounded_down
 from grader.reports.gradebooks import recognise
-from grader.reports.gradebooks.base import Match, Obstacle, bare_number, decimal
+from grader.reports.gradebooks.base import Obstacle, bare_number, decimal
+from grader.reports.gradebooks.comments import Comments
 from grader.reports.gradebooks.sheet import Row, Sheet, unnumbered
 from grader.reports.text import by_student, folded, is_missing_despite_files, labels_of, one_line, points, total_of
 
@@ -25,6 +25,7 @@ class Filler:
         self._columns: dict[int, list[str]] = {}
         self._remarks = list(self.book.remarks)
         self._filled = self._replaced = 0
+        self._comments = Comments(self.sheet, overwrite=overwrite)
 
     def _parsed(self, choice: str) -> tuple[str, int]:
         """The problem and the column of a --column. No problem stands for the total."""
@@ -57,28 +58,33 @@ class Filler:
     def is_filled_copy(self, path: Path) -> bool:
         """Whether a gradebook differs from this one only in the columns that are to be filled."""
 
+        copy, filled = recognise(path)[1], {*self._columns, self._comments.column}
+
         def other_cells(sheet: Sheet) -> list[list[str]]:
-            columns = [column for column in range(len(sheet.titles)) if column not in self._columns]
+            columns = [column for column in range(len(sheet.titles)) if column not in filled]
             return [sheet.titles, *([row[column] for column in columns] for row in sheet.body)]
 
-        return other_cells(recognise(path)[1]) == other_cells(self.sheet)
+        return other_cells(copy) == other_cells(self.sheet) and self._comments.would_lose_none(copy)
 
     def filled(self, results: list[Result]) -> tuple[bytes, list[str]]:
         """The file, and what the teacher should know about it."""
         students = by_student(results)
         left: dict[Obstacle, list[str]] = {}
-        for own, label, match in zip(students, labels_of(students), self._matches(students)):
+        matches = self.book.sole_matches([own[0] for own in students])
+        for own, label, match in zip(students, labels_of(students), matches):
             if isinstance(match, Obstacle):
                 left.setdefault(match, []).append(label)
                 continue
             for row in match:
                 for column, problems in self._columns.items():
-                    held = row[column]
-                    if obstacle := self._fill(row, column, [each for each in own if each.problem in problems]):
-                        details = [" ".join(row.cells[:2]) if len(match) > 1 else ""]  # which member of a team
-                        details.append(self.sheet.titles[column] if len(self._columns) > 1 else "")
+                    held, parts = row[column], [each for each in own if each.problem in problems]
+                    member = " ".join(row.cells[:2]) if len(match) > 1 else ""  # of a team
+                    if obstacle := self._fill(row, column, parts):
+                        details = [member, self.sheet.titles[column] if len(self._columns) > 1 else ""]
                         details.append(f"has {held}" if obstacle is Obstacle.HOLDS_GRADE else "")
                         left.setdefault(obstacle, []).append(_with_details(label, details))
+                    elif self.book.takes_comments:
+                        self._comments.fill(row, parts, _with_details(label, [member]))
         titles = ", ".join(self.sheet.titles[column] for column in self._columns)
         summary = f"Filled {self._filled} {'cell' if self._filled == 1 else 'cells'} of {titles}"
         summary += f"; {self._replaced} held a different grade before." if self._replaced else "."
@@ -86,22 +92,16 @@ class Filler:
         zeros = [name for name, own in zip(labels_of(students), students) if any(map(is_missing_despite_files, own))]
         if zeros:
             unfilled.append(f"Scored 0 as missing, although something was handed in: {', '.join(zeros)}")
-        return bytes(self.sheet), list(map(one_line, [summary, *dict.fromkeys(self._remarks), *unfilled]))
-
-    def _matches(self, students: list[list[Result]]) -> list[Match]:
-        matches = self.book.match([own[0] for own in students])
-        claims = Counter(row for match in matches if isinstance(match, list) for row in match)
-        return [
-            Obstacle.SHARED_ROW if isinstance(match, list) and any(claims[row] > 1 for row in match) else match
-            for match in matches
-        ]
+        remarks = [summary, *dict.fromkeys(self._remarks), *unfilled, *self._comments.remarks()]
+        return bytes(self.sheet), list(map(one_line, remarks))
 
     def _fill(self, row: Row, column: int, results: list[Result]) -> Obstacle | None:
         score = total_of(results)
         if obstacle := self.book.closed(row, column):
             return obstacle
         if score is None:
-            return Obstacle.NOT_GRADED
+            is_graded = all(each.status != "not_graded" for each in results)
+            return Obstacle.UNMARKED if is_graded else Obstacle.NOT_GRADED
         maximum, held = self.book.maximum(column), row[column]
         text = points(self._scaled(score, sum(result.max_score for result in results), maximum))
         if self.book.number(held) != float(text):

@@ -23,6 +23,7 @@ _NAMES = ("full name", "name", "first name", "last name", "surname")
 
 class MoodleWorksheet(Gradebook):
     description = "a Moodle grading worksheet (with Identifier and Grade)"
+    takes_comments = True
 
     @staticmethod
     def recognises(sheet: Sheet) -> bool:
@@ -44,9 +45,9 @@ class MoodleWorksheet(Gradebook):
             )
         (self._identifier, *_) = [*sheet.find("identifier"), 0]
         participants = {row: _PARTICIPANT.fullmatch(row[self._identifier]) for row in sheet.body}
-        self._people = People([self._person(row, match["number"]) for row, match in participants.items() if match])
+        self.people = People([self._person(row, match["number"]) for row, match in participants.items() if match])
         self._anonymous = {"participant", *("".join(words_of(each["word"])) for each in participants.values() if each)}
-        rows = [person.row for person in self._people.everyone]
+        rows = [person.row for person in self.people.everyone]
         self._maximum = self._read_maximum(rows)
         self._locked, self.remarks = read_locks(sheet, rows, self._grade, is_english=self._is_english)
 
@@ -106,28 +107,28 @@ class MoodleWorksheet(Gradebook):
 
     def _named(self, student: Result) -> list[Person]:
         if student.id_system != "moodle":
-            return self._people.from_elsewhere(student)
-        return [each for each in self._people.with_lms_id(student.student_id) if agree(student.student, each.name)]
+            return self.people.from_elsewhere(student)
+        return [each for each in self.people.with_lms_id(student.student_id) if agree(student.student, each.name)]
 
     def _candidates(self, student: Result, *, is_blind: bool) -> list[Person]:
         is_anonymous = "".join(words_of(student.student)) in self._anonymous
         if student.id_system == "moodle" and (is_anonymous or is_blind):
-            return self._people.with_lms_id(student.student_id)
+            return self.people.with_lms_id(student.student_id)
         return self._named(student)
 
     def _has_no_names(self) -> bool:
         """In a translated worksheet, whether the second column repeats itself as a status does and names do not."""
-        names = [person.name for person in self._people.everyone]
+        names = [person.name for person in self.people.everyone]
         return not any(names) if self._is_english else 2 * len(set(names)) <= len(names)
 
     def _teams(self, students: list[Result], named: int) -> Teams | None:
         """The teams, if this is a team assignment. `named` students match a participant by name."""
         if self._is_english:
-            return next((Teams(self._people.everyone, column) for column in self.sheet.find("group")), None)
+            return next((Teams(self.people.everyone, column) for column in self.sheet.find("group")), None)
         # The group is just before the grade or the marker, and accounts for more submissions than the names do.
         for column in (self._grade - 2, self._grade - 1):
             if column >= 2:
-                teams = Teams(self._people.everyone, column)
+                teams = Teams(self.people.everyone, column)
                 if sum(bool(teams.members(each.student)) for each in students) > named:
                     return teams
         return None

@@ -12,10 +12,10 @@ from grader.submissions.spelling import before_resubmission
 # Canvas keeps Ruby's word characters, which take in combining marks and joiners as Python's do not.
 _NAME = r"[-\w\x80-\U0010ffff]*?"
 _FILE = r"_(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<text>(?:text|link)\.html))"
-_ANONYMOUS = re.compile(rf"(?:late_)?(?P<name>anon_[a-z0-9]{{5}}){_FILE}", re.IGNORECASE | re.DOTALL)
-_NAMED = re.compile(rf"(?P<name>{_NAME})(?:_late)?_(?P<id>[1-9]\d*){_FILE}", re.IGNORECASE | re.DOTALL)
+_ANONYMOUS = re.compile(rf"(?P<late>late_)?(?P<name>anon_[a-z0-9]{{5}}){_FILE}", re.IGNORECASE | re.DOTALL)
+_NAMED = re.compile(rf"(?P<name>{_NAME})(?P<late>_late)?_(?P<id>[1-9]\d*){_FILE}", re.IGNORECASE | re.DOTALL)
 # A name that ends in a number, as in team_1_4821_990133_hw.py.
-_NUMBERED = re.compile(rf"(?P<name>{_NAME}_\d\d?)(?:_late)?_(?P<id>[1-9]\d\d+){_FILE}", re.IGNORECASE | re.DOTALL)
+_NUMBERED = re.compile(rf"(?P<name>{_NAME}_\d\d?)(?P<late>_late)?_(?P<id>[1-9]\d\d+){_FILE}", re.IGNORECASE | re.DOTALL)
 # The work's name and number where a person's would be, as in lab_3_1001_ann.py.
 _WORK = re.compile(
     r"(hw|homework|lab|assignment|problem|pset|ps|ex|exercise|project|week|quiz|task|submission)\d*_(\d\d?|20\d\d)_",
@@ -62,7 +62,7 @@ def _parsed(top: str) -> _Upload | None:
         if not match or _WORK.match(top):
             return None
         owner = Owner(match["name"] or match["id"], match["id"], "canvas")
-    return _Upload(Claim(owner, match["file"] or match["text"]), match["attachment"] or "")
+    return _Upload(Claim(owner, match["file"] or match["text"], bool(match["late"])), match["attachment"] or "")
 
 
 def _numbered_once(uploads: dict[str, _Upload]) -> dict[str, _Upload]:

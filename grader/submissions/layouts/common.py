@@ -40,6 +40,7 @@ class Claim(Struct, frozen=True):
 
     owner: Owner
     name: str = ""
+    flagged_late: bool = False
 
 
 def tops(listing: Listing) -> list[str]:
@@ -82,6 +83,7 @@ def gather(path: str, listing: Listing, claims: dict[str, Claim]) -> Division:
             if owner not in entries:
                 where = os.path.join(path, top.removesuffix("/"))
                 entries[owner] = Entry(owner.name, owner.id, where, {}, id_system=owner.id_system)
+            entries[owner].flagged_late |= claim.flagged_late
             if own := claim.name + name.removeprefix(top):
                 entries[owner].add(own, file, os.path.join(path, name))
     return Division(list(entries.values()), without(listing, claims))

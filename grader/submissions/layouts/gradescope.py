@@ -9,6 +9,7 @@ from grader.errors import GradeError
 from grader.submissions.entry import Entry
 from grader.submissions.layouts.common import Division, folders, without
 from grader.submissions.listing import File, Listing
+from grader.submissions.times import read_time
 
 _METADATA = "submission_metadata.yml"
 _ABSENT = File(0, bytes, "", f"is in {_METADATA} but not in the export")
@@ -22,6 +23,7 @@ class _Submitter(Struct, frozen=True):
 
 class _Submission(Struct):
     submitters: list[_Submitter] = field(name=":submitters")
+    created_at: object = field(name=":created_at", default="")
 
 
 def read(path: str, listing: Listing) -> Division:
@@ -37,8 +39,15 @@ def read(path: str, listing: Listing) -> Division:
             entry = Entry(person.name or email or name, sid or email, os.path.join(path, name), files, email=email)
             if sid or email:
                 entry.id_system = "institution" if sid else "email"
+            entry.submitted = _instant(submission.created_at)
             entries.append(entry)
     return Division(entries, without(listing, [_METADATA, *submissions, *(f"{name}/" for name in submissions)]))
+
+
+def _instant(value: object) -> str | None:
+    """In ISO 8601. A time with no offset is not known."""
+    time = read_time(value) if isinstance(value, str) else None
+    return time.start.isoformat() if time and time.start.tzinfo else None
 
 
 def _stated(value: str) -> str:
