@@ -28,6 +28,7 @@ _POLITE_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 
 
 def main() -> None:
+    os.setsid()  # out of reach of Ctrl-C and the terminal; conda's Python cannot do this in `posix_spawn`
     os.closerange(3, max(map(int, os.listdir("/proc/self/fd"))) + 1)  # whatever the grader was started with
     control, home, server = _socket.socket(fileno=os.dup(0)), os.environ.pop("GRADE_HOME"), None
     for number in _POLITE_SIGNALS:

@@ -23,7 +23,7 @@ class ServerProcess:
         silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
         try:
             streams = [(os.POSIX_SPAWN_DUP2, theirs.fileno(), 0), *silence]
-            self.pid = os.posix_spawn(command[0], command, environment, file_actions=streams, setsid=True)
+            self.pid = os.posix_spawn(command[0], command, environment, file_actions=streams)
         finally:
             theirs.close()
         self._events = select.poll()
