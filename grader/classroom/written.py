@@ -8,7 +8,7 @@ from grader.records.result import Status
 from grader.records.suite import Suite
 from grader.source.code_files import MAX_CODE_BYTES
 from grader.source.prose import prose_of_notebook, prose_of_script
-from grader.source.written_answers import answer_to
+from grader.source.written_answers import answer_to, find_question, fingerprint
 from grader.submissions.choosing.nothing import first_unopened
 from grader.submissions.choosing.work import Work
 from grader.submissions.entry import Entry
@@ -63,7 +63,11 @@ class WrittenAnswers:
         texts = [f"[{name}]\n{answer}" for answer, name in reversed(files.items())] if len(files) > 1 else list(files)
         answer, names = "\n\n".join(texts), [*files.values(), *found]
         path = self.entry.where(names[0]) if names and len(files) < 2 else self.entry.path
-        remark = self._remark(answer, is_asked=bool(found))
+        remark = self._remark(answer, suite, is_asked=bool(found))
+        if stray := self._stray_text(suite):
+            answer = f"{answer}\n\n[elsewhere in the notebook]\n{stray}".lstrip()
+        if len(answer) > MAX_ANSWER:
+            remark = f"only the first {MAX_ANSWER:,} characters are shown"
         digest = sha256(answer.encode(errors="replace") or self._sizes()).hex()
         return Answer("unmarked", path, remark, answer[:MAX_ANSWER], digest)
 
@@ -76,11 +80,29 @@ class WrittenAnswers:
         answers = {name: answer_to(cells, suite.question, questions) for name, cells in files.items()}
         return {name: answer for name, answer in answers.items() if answer is not None}
 
-    def _remark(self, answer: str, *, is_asked: bool) -> str:
+    def _stray_text(self, suite: Suite) -> str:
+        """What the student wrote in text cells that follow no question. It may be an answer, or the rest of one."""
+        questions = suite.part.questions if suite.part else [suite.question]
+        stray: list[str] = []
+        for name, cells in self._in_code.items() if suite.known_lines else ():
+            if self._work.code[name].cells is not None:
+                answers = "\n".join(answer_to(cells, question, questions) or "" for question in questions)
+                known = {*suite.known_lines, b"", *map(fingerprint, answers.split("\n"))}
+                lines = [line for cell in cells if cell for line in cell.split("\n") if fingerprint(line) not in known]
+                stray += [line for line in lines if not any(find_question([line], each) for each in questions)]
+        return "\n".join(dict.fromkeys(stray))
+
+    def _remark(self, answer: str, suite: Suite, *, is_asked: bool) -> str:
+        known = {*suite.known_lines, b""}
+        if answer and suite.known_lines and known.issuperset(map(fingerprint, answer.split("\n"))):
+            return "all the text after the question is in the instructor's notebook too"
         if answer:
-            return f"only the first {MAX_ANSWER:,} characters are shown" if len(answer) > MAX_ANSWER else ""
+            return ""
         if self._work.unopened:
             return f"no answer was found, but {first_unopened(self._work)}"
-        if is_asked:
-            return "nothing is written after the question"
-        return "the question was not found, so any answer must be looked for by hand"
+        if not is_asked:
+            return "the question was not found, so any answer must be looked for by hand"
+        has_others = suite.part and len(suite.part.questions) > 1
+        return "nothing is written after the question" + (
+            "; the answer may be under another question" if has_others else ""
+        )

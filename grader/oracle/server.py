@@ -83,7 +83,8 @@ class OracleServer:
         if spec.problem.subject == "written":
             request = self.receive()
             built = suite.dumps(written_suite(spec, request.seed, practice=request.practice))
-            return self.send(messages.Built(built, [Dependency.on(os.path.abspath(spec.path), "source")]))
+            paths = [os.path.abspath(path) for path in (spec.path, spec.reference) if path.is_file()]
+            return self.send(messages.Built(built, [Dependency.on(path, "source") for path in paths]))
         reference = Reference(spec, opening.scratch, alarm=self.alarm)
         while True:
             match self.receive():

@@ -136,6 +136,8 @@ class Suite(Struct, frozen=True):
     part: Part | None = None
     # For a written answer.
     question: str = ""
+    # The fingerprints of the lines of the instructor's own text, by which a student's stands out. A kit has none.
+    known_lines: list[bytes] = []
     # What it is worth if no test here decides that: a written answer, or a hidden variable in a kit.
     unmarked_points: float = 0
     checker: Checker | None = None

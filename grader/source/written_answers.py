@@ -6,6 +6,8 @@ from difflib import SequenceMatcher
 
 from msgspec import Struct
 
+from grader.system.digest import sha256
+
 # What a handout puts where the answer goes.
 PLACEHOLDER = "*Write your answer here.*"
 # The share of a question's words that must be there, in order, if it was not copied exactly.
@@ -84,3 +86,9 @@ def answer_to(cells: Sequence[str | None], question: str, others: Sequence[str])
         last = pieces[-1]
         cells = [(cells[last.cell] or "")[last.end :], *cells[last.cell + 1 :]]
     return "\n\n".join(filter(None, texts)) if texts else None
+
+
+def fingerprint(line: str) -> bytes:
+    """The same for a line whatever its case, spacing and emphasis; empty for one without words."""
+    words = _WORD.findall(line.casefold())
+    return sha256(" ".join(words).encode(errors="replace"))[:8] if words else b""
