@@ -25,7 +25,8 @@ def nearest(name: str, known: Iterable[str], *, likeness: float = 0.66) -> str |
 def suggestion(name: str, known: Iterable[str]) -> str:
     """What to say after "there is no `name`"."""
     choices = list(dict.fromkeys(known))
-    if match := nearest(name, choices):
+    same_letters = (choice for choice in choices if choice.casefold() == name.casefold())
+    if match := next(same_letters, None) or nearest(name, choices):
         return f"did you mean `{match}`?"
     return "choose from " + ", ".join(choices) if choices else "none is defined"
 

@@ -83,6 +83,8 @@ STUDENTS = {
     "stub_between": work(square=WRONG_SQUARE, grown="def grown(x):\n    pass\n"),
     "variable": work(base="base = 0\nfor step in range(3):\n    base += step\n"),
     "placeholder": work(base="base = ...\n"),
+    "alias": work(base="b = grown(5)\nbase = b\n", shifted="def shifted(x):\n    return grown(x) - b\n"),
+    "made_up_for": work(square="def square(x):\n    return -x * x\n", grown="def grown(x):\n    return abs(x) - square(x)\n", shifted="def shifted(x):\n    return (grown(x) + square(x) + abs(x)) // 2 - base\n"),
     "looks": work(square=WRONG_SQUARE, grown=SPY.format(name="grown", tell="")),
     "prints": work(square=WRONG_SQUARE, grown=SPY.format(name="grown", tell="if x < 0: return print(helper)")),
     "raises": work(square=WRONG_SQUARE, grown=SPY.format(name="grown", tell="if x < 0: raise ImportError(helper, name=helper)")),
@@ -117,9 +119,10 @@ def test_a_mistake_costs_marks_once(graded):
     twice = ("both", "both_always", "apart", "stub_between", "prints", "raises", "returns", "top_level")
     assert lost == {
         "right": [],
-        **{name: ["square"] for name in (*only_square, "own_names", "looks")},
+        **{name: ["square"] for name in (*only_square, "own_names", "looks", "made_up_for")},
         **{name: ["square", "grown"] for name in twice},
         "variable": ["base"],
+        "alias": ["base"],
         "placeholder": ["base"],
     }
     assert [(each["problem"], each["max_score"]) for each in graded.results[:5]] == [
@@ -133,7 +136,7 @@ def test_the_report_says_which_part_to_mend_first(graded):
     assert "mend hw.base" in parts["variable", "shifted"]["notes"][0]
     for name in ("both", "both_always"):
         assert "mend hw.square first" in parts[name, "grown"]["notes"][0]
-        assert "a mistake of its own" in parts[name, "grown"]["notes"][0]
+        assert "it still fails" in parts[name, "grown"]["notes"][0]
     assert parts["both", "grown"]["score"] > parts["both_always", "grown"]["score"]
     assert parts["both", "grown"]["suspect"]["source"] == "return square(x) + x"
     assert parts["both_always", "grown"]["counterexample"] and parts["apart", "grown"]["counterexample"]
@@ -235,6 +238,22 @@ def test_written_answers_are_found_as_students_write_them(here):
         results
     ) == 11
     assert (here.path / "pages/index.html").read_text().count("Signs &lt;b&gt;cancel") == 11
+
+
+def test_text_that_follows_no_question_is_not_lost(here):
+    def cells(*texts):
+        document = json.loads(notebook(*(f"# markdown{text}" if text != "x = 1" else text for text in texts)))
+        return json.dumps(document).replace("# markdown", "").encode()
+
+    asked = "Why is it so?\n\nUse two sentences."
+    here.write("hw.ipynb", cells("Welcome.", asked, "It just is.", "x = 1", "Now hand it in."))
+    here.write("class/split.ipynb", cells("Welcome.", asked, "First half.", "x = 1", "Second half.", "Now hand it in."))
+    here.write("class/blank.ipynb", cells("Welcome.", asked, "x = 1", "Now hand it in."))
+    results = here.grade(
+        here.write("hw.yaml", "reference: hw.ipynb\npoints: 1\nwritten: Why is it so?"), "class"
+    ).students
+    assert results["split"]["answer"].endswith("First half.\n\n[elsewhere in the notebook]\nSecond half.")
+    assert "in the instructor's notebook too" in results["blank"]["message"] and not results["split"]["message"]
 
 
 @pytest.mark.parametrize(

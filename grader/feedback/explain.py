@@ -118,10 +118,16 @@ class Explainer:
             lacking = [trouble.lacks, *(note.lacks for note in self._skipped_at(trouble.cause))]
         if not self.submission.is_folder and any(name and name not in _FAMILIAR for name in lacking):
             notes.append(_LONE)
-        return [*([] if passed else self._misplaced(told)), *notes, *self._left_out()]
+        # Most of an assignment's code is for its other parts.
+        left_out = [] if self.suite.part else self._left_out()
+        return [*([] if passed else self._misplaced(told)), *notes, *left_out]
 
     def _misplaced(self, told: Spot | None) -> list[str]:
-        places = [(self.locate(each.spot), each) for each in self.parsed.misplaced if each.spot != told]
+        own = self.suite.instructions
+        # To give a variable one value after another is how it is worked out.
+        is_usual = {"reassigned", "changed", "hides_builtin"} if own.subject == "variable" else set()
+        found = [each for each in self.parsed.misplaced if each.spot != told and each.kind not in is_usual]
+        places = [(self.locate(each.spot), each) for each in found]
         return [f"{place}: {each.reason}\n    {place.source}" for place, each in places if place][:MAX_NOTES]
 
     def _left_out(self) -> list[str]:
@@ -159,8 +165,8 @@ class Explainer:
         """For a wrong variable, whose right value would be the solution itself."""
         if self.suite.instructions.subject != "variable":
             return ""
-        where = f", as it stands after {place}," if place else ""
-        return f"`{self.suite.instructions.functions[0]}`{where} has the wrong value; the right one is not shown"
+        where = f" It is last set in {place}." if place else ""
+        return f"`{self.suite.instructions.functions[0]}` has the wrong value, and the right one is not shown.{where}"
 
     def _out_of_memory(self) -> str:
         return f"ran out of memory (the limit is {self.suite.instructions.limits.memory_mb} MB)"

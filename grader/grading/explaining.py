@@ -36,7 +36,7 @@ def with_explanation(
         counterexample=example,
         hints=hints(suite, visible, found) if found else [],
         notes=explainer.notes(found.outcome.reply if found else None, passed=passed),
-        behaviour="" if passed else behaviour(suite, visible),
+        behaviour="" if passed else explainer.of_hidden_value(None) or behaviour(suite, visible),
         excerpt=None if passed else excerpt(workers.submission, definition),
     )
     return with_suspect(explained, mending, suite, workers.submission)

@@ -10,3 +10,5 @@ class Helper(Struct, frozen=True):
     source: str = ""
     # The names of other parts that it uses.
     reads: list[str] = []
+    # The student's passes with a wrong part of theirs, which it may be making up for.
+    has_passed: bool = False

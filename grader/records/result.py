@@ -73,6 +73,9 @@ class Result(Struct, frozen=True, kw_only=True):
     counterexample: Counterexample | None = None
     hints: list[str] = []
     notes: list[str] = []
+    # The wrong earlier parts that its code uses, and whether the reference's versions stood in for them.
+    wrong_parts_used: list[str] = []
+    regraded: bool = False
     # For a written part: what was asked, and what the student wrote.
     question: str = ""
     answer: str = ""

@@ -39,6 +39,8 @@ class SourceFile:
         self.folder = os.path.dirname(path)
         # Every name that is spelt in the file or in those modules.
         self.names: set[str] = set()
+        # All that the file defines, if only some of it is run.
+        self.unloaded_names: list[str] = []
 
     def text_of(self, node: ast.AST) -> str:
         """The source of a node of the tree, or of a rewritten copy of it."""

@@ -57,6 +57,7 @@ class NotebookFile(SourceFile):
         code = NotebookCode(Path(path), spec.reference, spec.problem, provided.given_tree)
         super().__init__(path, code.tree, workspace, provided)
         self.program = code.program
+        self.unloaded_names = [name for _, each in self.program.statements for name in definitions.bound_names(each)]
 
     def text_of(self, node: ast.AST) -> str:
         return next((ast.unparse(each) for each in ast.walk(self.tree) if _span(each) == _span(node)), "")

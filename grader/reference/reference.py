@@ -165,8 +165,14 @@ class Reference:
         """A function of the module, which the spec names at that place."""
         defined = [key for key, value in vars(self.module).items() if callable(value) or name == self.problem.variable]
         if name not in defined:
-            raise self.spec.error(f"{self.spec.reference} defines no `{name}`; {suggestion(name, defined)}", *place)
+            raise self.spec.error(
+                f"{self.spec.reference} defines no `{name}`; {suggestion(name, self._names(defined))}", *place
+            )
         return getattr(self.module, name)
+
+    def _names(self, defined: list[str]) -> list[str]:
+        """Those to suggest. Of a notebook, only what the problem needs has been run."""
+        return [name for name in self.source.unloaded_names or defined if not name.startswith("_")]
 
     def entry(self, names: str | list[str], *place: Any) -> Callable[..., Any]:
         """What to call for the solution or a known mistake: the function itself, or the driver given it."""

@@ -18,7 +18,7 @@ LISTED = 300
 _NAMED: dict[str, Callable[[Result], bool]] = {
     "Not graded": lambda result: result.status == "not_graded",
     "Scored 0 as missing, although something was handed in": words.is_missing_despite_files,
-    "Graded, with a remark": lambda result: bool(result.cases and result.message) and result.status != "not_graded",
+    "Graded, with a remark": lambda result: _has_own_remark(result) and result.status != "not_graded",
 }
 
 
@@ -63,12 +63,25 @@ def _scores(students: list[tuple[str, list[Result]]]) -> Iterator[RenderableType
     for label, own in listed:
         cells = [] if wide else [Text(words.cell_of(result), COLOURS[result.status]) for result in own]
         if several:
-            cells.append(Text(points(words.total_of(own)) or "-", "bold"))
+            cells.append(Text(_total(own), "bold"))
         passed, tested = sum(each.status == "passed" for each in own), sum(each.status != "unmarked" for each in own)
         table.add_row(Text(label), *cells, Text(f"{passed} of {tested} passed") if wide else mark(passed == tested))
     yield table
     if len(students) > LISTED:
         yield Text(f"{len(students) - len(listed):,} more are not listed; --csv and --html have everyone.", "dim")
+
+
+def _total(own: list[Result]) -> str:
+    """With a plus if marks are still to be added."""
+    marked = [result for result in own if result.status != "unmarked"]
+    total = points(words.total_of(marked))
+    return f"{total}+" if total and len(marked) < len(own) else total or "-"
+
+
+def _has_own_remark(result: Result) -> bool:
+    """One that its group of mistakes does not already make."""
+    is_repeated = result.behaviour and result.message.startswith(result.behaviour)
+    return bool(result.cases and result.message and not is_repeated)
 
 
 def _section(heading: str, lines: list[str]) -> Iterator[RenderableType]:

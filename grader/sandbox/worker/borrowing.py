@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.records.helper import Helper
-from grader.source.needs.steps import DEFINITIONS, steps_of
+from grader.source.needs.steps import DEFINITIONS, copied, steps_of
 from grader.source.program import Program
 
 _FETCH = "__reference__"
@@ -45,17 +45,21 @@ def borrow(program: Program, helpers: list[Helper]) -> None:
 def _with_binding(statements: list[tuple[str, ast.stmt]], name: str, binding: str) -> list[tuple[str, ast.stmt]]:
     """The binding replaces each definition of the name. It also follows the last statement that makes its value."""
 
-    def bound_at(file: str, statement: ast.stmt) -> tuple[str, ast.stmt]:
-        (new,) = ast.parse(binding).body
+    def placed(code: str, file: str, statement: ast.stmt) -> tuple[str, ast.stmt]:
+        (new,) = ast.parse(code).body
         return file, ast.increment_lineno(new, statement.lineno - 1)
 
     changed, after_last = [], 0
     for place in statements:
         statement = place[1]
         is_definition = isinstance(statement, DEFINITIONS) and statement.name == name
-        changed.append(bound_at(*place) if is_definition else place)
+        changed.append(placed(binding, *place) if is_definition else place)
         if any(name in step.usage.binds | step.usage.changes() for step in steps_of([place]) if not step.is_guarded):
             after_last = len(changed)
     if statements:
-        changed.insert(after_last, bound_at(*statements[max(after_last - 1, 0)]))
+        last = statements[max(after_last - 1, 0)]
+        # After `w_fit = w`, later parts may go on with either name.
+        originals = [pair[1]] if (pair := copied(last[1])) and pair[0] == name else []
+        lines = [binding, *(f"{original} = {name}" for original in originals)]
+        changed[after_last:after_last] = [placed(line, *last) for line in lines]
     return changed

@@ -12,7 +12,7 @@ from grader.sandbox.worker.rules import Rules, lack_of_work, rules_for
 from grader.source.needs.certainty import is_inert
 from grader.source.needs.misplaced import misplaced_names
 from grader.source.needs.plan import Plan
-from grader.source.needs.steps import Step, steps_of
+from grader.source.needs.steps import Step, copied, steps_of
 from grader.source.parsing import Program
 
 # No more places than this are reported, of each kind.
@@ -66,7 +66,10 @@ class Script:
         return Parsed(bool(self.left_out), self.plan.is_certain, left_out, self.misplaced, spots, words, self.uses())
 
     def uses(self) -> list[str]:
-        return sorted(name for name in self.plan.selection.wanted if len(name) < MAX_NAME)[:MAX_USES]
+        """With each name that is plainly given the value of one of them, as by `w_fit = w`."""
+        wanted = self.plan.selection.wanted
+        copies = {pair[0] for step in self.steps if (pair := copied(step.statement)) and pair[1] in wanted}
+        return sorted(name for name in wanted | copies if len(name) < MAX_NAME)[:MAX_USES]
 
     def _would_be_missed(self, step: Step) -> bool:
         """Whether running it would have done something, if only to fail."""

@@ -54,3 +54,11 @@ def _parts(statement: ast.stmt, *, is_guarded: bool) -> Iterator[tuple[ast.stmt,
 def _does_nothing(statement: ast.stmt) -> bool:
     is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
     return is_text or isinstance(statement, ast.Pass)
+
+
+def copied(statement: ast.stmt) -> tuple[str, str] | None:
+    """The two names of `new = old` or `new = old.copy()`."""
+    match statement:
+        case ast.Assign([ast.Name(new)], ast.Name(old) | ast.Call(ast.Attribute(ast.Name(old), "copy"), [])):
+            return new, old
+    return None
