@@ -9,7 +9,7 @@ from typing import NoReturn
 from grader.errors import in_words
 
 # Besides grading itself, which needs no word.
-COMMANDS = ("check", "show", "new", "kit", "schema")
+COMMANDS = ("check", "show", "new", "kit", "similar", "schema")
 
 
 def _command_in(arguments: list[str]) -> tuple[str, list[str]]:

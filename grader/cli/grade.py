@@ -19,6 +19,7 @@ _EPILOG = """other commands, each with its own --help:
   grade show SPEC              the statement and starter
   grade new SPEC [--from FILE] start a problem
   grade kit SPEC... --out DIR  what goes to students or to a platform
+  grade similar SPEC CLASS     which students share unusual code?
   grade schema                 the JSON Schema of a spec
 
 exit status: 0 everything passed, 1 something did not, 2 something could not be graded"""
@@ -91,7 +92,11 @@ def _grade(options: "Namespace", host: Host) -> int:
         )
     outputs.prepare({each.suite.id: each.suite.title for each in plan.course if each.is_wanted}, plan.inputs, own_files)
     with progress_bar("Grading", with_count=True) as progress:
-        results = carry_out(plan, host, jobs=options.jobs, cluster=options.cluster, progress=progress)
-    results = term.final(results) if term else results
+        graded = carry_out(plan, host, jobs=options.jobs, cluster=options.cluster, progress=progress)
+    results = term.final(graded) if term else graded
+    if options.html and len(plan.roster.entries) > 1:
+        from grader.similarity.comparing import compare_graded
+
+        outputs.include(compare_graded(plan.course, plan.roster.entries, graded))
     outputs.write(results, plan.roster.unassigned, term.remarks if term else {})
     return exit_status(results)

@@ -6,6 +6,7 @@ from grader.feedback.counterexample import PASTEABLE, argument_texts
 from grader.feedback.failures import main_failures, was_run
 from grader.judging.judge import Outcome
 from grader.judging.mismatch import is_faint
+from grader.records.result import Result
 from grader.records.suite import Suite
 from grader.system.digest import sha256
 from grader.values import Raises, Table, unpack
@@ -13,17 +14,19 @@ from grader.values.literals import literal
 
 # So many wrong answers are compared. With more, rounding error would part students who made one mistake.
 COMPARED = 16
+_HIDDEN = "Fails only hidden cases."
+_ENDLESS, _SLOW = "Runs out of time, even on small inputs.", "Runs out of time on larger inputs."
 
 
 def behaviour(suite: Suite, visible: list[Outcome]) -> str:
     """It ends with a short hash of which inputs fail and of the answers to them."""
     if all(each.passed for each in visible):
-        return "Fails only hidden cases."
+        return _HIDDEN
     failing = [each for each in visible if not each.passed and was_run(each)]
     main = main_failures(failing) if failing else []
     if not main or main[0].timed_out:  # which inputs do depends on the clock
         is_small = any(each.test.by_hand for each in main)
-        return "Runs out of time, even on small inputs." if is_small else "Runs out of time on larger inputs."
+        return _ENDLESS if is_small else _SLOW
     telling = _telling(suite, [each for each in failing if not each.timed_out])
     compared = [*telling[: COMPARED // 2], *telling[:: 1 + 2 * len(telling) // COMPARED]]
     answers = "\n".join(_answer(suite, each, most=40) for each in compared)
@@ -32,6 +35,13 @@ def behaviour(suite: Suite, visible: list[Outcome]) -> str:
     arguments = ", ".join(filter(None, argument_texts(shown.test, most=6)))
     right = literal(_coarse(unpack(shown.test.expected), suite.decimals), most=6)
     return f"On ({arguments}) it {_answer(suite, shown, most=6)}; expected: {right}. [{digest[:6]}]"
+
+
+def is_particular(result: Result) -> bool:
+    """Whether its behaviour stands for certain wrong answers, and not just for a way of failing."""
+    example = result.counterexample
+    gives_answers = example is not None and example.failure not in ("raises", "too_large", "stopped")
+    return gives_answers and result.behaviour not in (_HIDDEN, _ENDLESS, _SLOW)
 
 
 def _telling(suite: Suite, failing: list[Outcome]) -> list[Outcome]:

@@ -2,13 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from msgspec import Struct
 
 from grader.errors import GradeError
 from grader.records.result import Result
 from grader.system.files import write_whole
+
+if TYPE_CHECKING:
+    from grader.records.comparison import Comparison
 
 _NOT_REPORTS = (".py", ".ipynb", ".yaml", ".yml", ".zip")
 
@@ -53,6 +56,9 @@ class Report:
 
     def prepare(self, titles: dict[str, str]) -> None:
         """Raises GradeError for whatever can be refused before grading, given the problems' titles by id."""
+
+    def include(self, comparison: "Comparison") -> None:
+        """Offers it the class's similar code, which only a report for staff may show."""
 
     def contents(self, results: list[Result], unassigned: list[str]) -> bytes:
         """`unassigned` are the files in the class that are no student's."""

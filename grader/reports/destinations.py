@@ -1,7 +1,7 @@
 """The checks that no report replaces one of the run's inputs, or another report."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import combinations
 from pathlib import Path
 
@@ -9,14 +9,38 @@ from grader.errors import GradeError
 from grader.reports.base import Report
 
 
-def refuse_shared_paths(reports: list[Report]) -> None:
+def check_paths(reports: Sequence[Report], gradebooks: list[str]) -> set[str]:
+    """Gives the real paths of what an earlier run wrote, which this one may replace even among the submissions."""
+    refuse_to_replace(reports, gradebooks, ())
+    refuse_shared_paths(reports)
+    for report in reports:
+        report.check_path()
+    return {
+        os.path.realpath(path)
+        for report in reports
+        for path in report.existing_files()
+        if report.is_earlier_report(path)
+    }
+
+
+def check_inputs_are_safe(
+    reports: Sequence[Report], inputs: Callable[[], Iterable[str]], earlier_reports: Collection[str]
+) -> None:
+    """Listing the inputs is slow for a class, so it is done only if a file would be replaced."""
+    if any(report.existing_files() for report in reports):
+        refuse_to_replace(reports, inputs(), earlier_reports)
+    for report in reports:
+        refuse_to_replace_others_files(report)
+
+
+def refuse_shared_paths(reports: Sequence[Report]) -> None:
     places = [(report.option, place) for report in reports for place in report.places()]
     for (first, one), (second, other) in combinations(places, 2):
         if first != second and (_identity(one) == _identity(other) or _within(one, other) or _within(other, one)):
             raise GradeError(f"{first} and {second} would both write {one}; give each a place of its own")
 
 
-def refuse_to_write(reports: list[Report], paths: Iterable[str]) -> None:
+def refuse_to_write(reports: Sequence[Report], paths: Iterable[str]) -> None:
     """Whether or not the files exist yet."""
     kept = set(map(_identity, paths))
     for report in reports:
@@ -25,7 +49,7 @@ def refuse_to_write(reports: list[Report], paths: Iterable[str]) -> None:
                 raise GradeError(f"{report.option} would replace {place}, which another option names; give it another")
 
 
-def refuse_to_replace(reports: list[Report], inputs: Iterable[str], earlier_reports: Collection[str]) -> None:
+def refuse_to_replace(reports: Sequence[Report], inputs: Iterable[str], earlier_reports: Collection[str]) -> None:
     """`inputs` are files that the run reads, and folders of them. An earlier report in such a folder may go."""
     read = set(map(_identity, inputs))
     for report in reports:

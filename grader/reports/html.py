@@ -12,9 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.errors import GradeError
-from grader.records.pages import MARK
+from grader.records.comparison import Comparison
+from grader.records.pages import MARK, SIMILAR_MARK
 from grader.records.result import Result
-from grader.reports import change, groups
+from grader.reports import change, groups, similar
 from grader.reports import text as words
 from grader.reports.base import Report, start_of
 from grader.system.files import write_whole
@@ -48,7 +49,7 @@ def _is_untouched(path: Path) -> bool:
     return data == _sealed(path.name, data.rpartition(_SEAL)[0])
 
 
-def _may_replace(path: Path) -> bool:
+def may_replace(path: Path) -> bool:
     """The pages of earlier releases have our mark and no seal."""
     if not os.path.lexists(path) or _is_untouched(path):
         return True
@@ -58,6 +59,7 @@ def _may_replace(path: Path) -> bool:
 
 class Writer(Report):
     label = "Pages"
+    _comparison: Comparison | None = None
 
     def places(self) -> list[str]:
         return [os.path.join(self.path, name) for name in ("index.html", "students")]
@@ -74,20 +76,22 @@ class Writer(Report):
         for path in (folder, folder / "students"):
             if path.is_file():
                 raise GradeError(f"{path} was not written by grade; give --html another folder")
-        if not _may_replace(index := folder / "index.html"):
+        if not may_replace(index := folder / "index.html"):
             raise GradeError(f"{index} was not written by grade, or has been edited; give --html another folder")
+
+    def include(self, comparison: Comparison) -> None:
+        self._comparison = comparison
 
     def write(self, results: list[Result], unassigned: list[str]) -> list[str]:
         """It also removes the pages of earlier runs that nobody has changed."""
         folder = Path(self.path)
-        left = _remove_stale(folder / "students", _write_pages(results, folder))
+        left = _remove_stale(folder / "students", _write_pages(results, self._comparison, folder))
         return [
             f"{path} is not from this run. It is someone's own or has been edited, so it was kept." for path in left
         ]
 
 
-def _write_pages(results: list[Result], folder: Path) -> list[Path]:
-    """Gives the students' pages."""
+def environment() -> Environment:
     templates = Environment(
         loader=PackageLoader("grader.reports"),
         autoescape=True,
@@ -99,19 +103,31 @@ def _write_pages(results: list[Result], folder: Path) -> list[Path]:
     )
     templates.filters.update(points=words.points, prose=_prose)
     templates.globals.update(words=words, change=change, grouping=groups, mark=Markup(MARK))
+    templates.globals.update(similar=similar, similar_mark=Markup(SIMILAR_MARK))
+    return templates
+
+
+def write_page(path: Path, text: str) -> None:
+    write_whole(path, _sealed(path.name, text.encode()))
+
+
+def _write_pages(results: list[Result], comparison: Comparison | None, folder: Path) -> list[Path]:
+    """Gives the students' pages."""
+    templates = environment()
     students = words.by_student(results)
     pages, template = _page_names(students, folder), templates.get_template("student.html")
     for own, page in zip(students, pages):
-        write_whole(folder / page, _sealed(Path(page).name, template.render(results=own).encode()))
+        write_page(folder / page, template.render(results=own))
     page_of = {id(result): page for own, page in zip(students, pages) for result in own}
     overview = templates.get_template("class.html").render(
         students=list(zip(students, pages)),
         statuses=Counter(result.status for result in results),
+        comparison=comparison,
         bins=_distribution(students),
         problems=[(first, _pass_rates([own[place] for own in students])) for place, first in enumerate(students[0])],
         groups=[(group, [page_of[id(result)] for result in group]) for group in groups.groups_of(results)],
     )
-    write_whole(folder / "index.html", _sealed("index.html", overview.encode()))
+    write_page(folder / "index.html", overview)
     return [folder / page for page in pages]
 
 
@@ -135,7 +151,7 @@ def _page_names(students: list[list[Result]], folder: Path) -> list[str]:
     for first, *_ in students:
         stem = "-".join(re.findall(r"\w+", f"{first.student} {first.student_id}"))[:50] or "student"
         name, number = stem, 1
-        while name.casefold() in taken or not _may_replace(folder / f"students/{name}.html"):
+        while name.casefold() in taken or not may_replace(folder / f"students/{name}.html"):
             number += 1
             name = f"{stem}-{number}"
         taken.add(name.casefold())

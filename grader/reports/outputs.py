@@ -3,17 +3,16 @@
 import os
 from collections.abc import Callable, Iterable
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from grader.errors import GradeError
 from grader.records.result import Result
 from grader.reports import screen, terminal
 from grader.reports.base import Report, ReportOptions
-from grader.reports.destinations import (
-    refuse_shared_paths,
-    refuse_to_replace,
-    refuse_to_replace_others_files,
-    refuse_to_write,
-)
+from grader.reports.destinations import check_inputs_are_safe, check_paths, refuse_to_write
+
+if TYPE_CHECKING:
+    from grader.records.comparison import Comparison
 
 
 class Outputs:
@@ -26,18 +25,7 @@ class Outputs:
         self.reports: list[Report] = [
             import_module(f"grader.reports.{name}").Writer(f"--{name}", path, options) for name, path in paths.items()
         ]
-        self._gradebooks = [options.gradebook] if options.gradebook else []
-        refuse_to_replace(self.reports, self._gradebooks, ())
-        refuse_shared_paths(self.reports)
-        for report in self.reports:
-            report.check_path()
-        # The real paths of what an earlier run wrote, which this one may replace even among the submissions.
-        self.earlier_reports = {
-            os.path.realpath(path)
-            for report in self.reports
-            for path in report.existing_files()
-            if report.is_earlier_report(path)
-        }
+        self.earlier_reports = check_paths(self.reports, [options.gradebook] if options.gradebook else [])
 
     def prepare(self, titles: dict[str, str], inputs: Callable[[], Iterable[str]], kept: Iterable[str]) -> None:
         """Given the problems' titles by id, and a way to list what the run reads, which is slow for a class.
@@ -45,11 +33,13 @@ class Outputs:
         `kept` are other files that the run reads or writes.
         """
         refuse_to_write(self.reports, kept)
-        if any(report.existing_files() for report in self.reports):
-            refuse_to_replace(self.reports, inputs(), self.earlier_reports)
+        check_inputs_are_safe(self.reports, inputs, self.earlier_reports)
         for report in self.reports:
-            refuse_to_replace_others_files(report)
             report.prepare(titles)
+
+    def include(self, comparison: "Comparison") -> None:
+        for report in self.reports:
+            report.include(comparison)
 
     def write(self, results: list[Result], unassigned: list[str], remarks: dict[str, list[str]]) -> None:
         """`unassigned` are the files in the class that are no student's. `remarks` are shown under their labels."""

@@ -202,13 +202,17 @@ def labels_of(students: list[list[Result]]) -> list[str]:
     return list(map(label, students))
 
 
+def person_key(name: str, student_id: str, id_system: str) -> tuple[str, str]:
+    """The same for two submissions that may be one person's."""
+    return (id_system, student_id) if student_id else ("", folded(name))
+
+
 def look_alikes(students: list[list[Result]]) -> list[list[list[Result]]]:
     """Groups of submissions with one id, or with one name and no id. Each may be one person's or several people's."""
     groups: dict[tuple[str, str], list[list[Result]]] = {}
     for own in students:
         first = own[0]
-        key = (first.id_system, first.student_id) if first.student_id else ("", folded(first.student))
-        groups.setdefault(key, []).append(own)
+        groups.setdefault(person_key(first.student, first.student_id, first.id_system), []).append(own)
     return [group for group in groups.values() if len(group) > 1]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from grader.records.pages import MARK
+from grader.records.pages import MARK, SIMILAR_MARK
 from grader.submissions.listing import File, Listing
 
 _MAX_PAGE_BYTES = 50_000_000
@@ -34,11 +34,12 @@ def _earlier_pages(listing: Listing) -> set[str]:
     homes = tuple(index.removesuffix("index.html") + "students/" for index in indexes)
     ours = {path for path in pages if path.startswith(homes) and _is_our_page(listing[path])}
     used = {page.rpartition("students/")[0] + "index.html" for page in ours}
-    return ours | (indexes & used)
+    named = {path for path in pages if path.rpartition("/")[2] in ("index.html", "similar.html")}
+    return ours | (indexes & used) | {path for path in named if _is_our_page(listing[path], SIMILAR_MARK)}
 
 
-def _is_our_page(file: File) -> bool:
+def _is_our_page(file: File, mark: str = MARK) -> bool:
     try:
-        return file.size <= _MAX_PAGE_BYTES and MARK.encode() in file.read()[:2000]
+        return file.size <= _MAX_PAGE_BYTES and mark.encode() in file.read()[:2000]
     except OSError:
         return False

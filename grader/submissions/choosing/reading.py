@@ -28,6 +28,11 @@ _MAY_BE_CALLABLE = ast.Lambda | ast.Name | ast.Attribute | ast.Call | ast.Subscr
 warnings.filterwarnings("ignore", module=r"<\w+>$")
 
 
+def is_too_large(text: str) -> bool:
+    """Whether code is past what may be parsed outside the sandbox."""
+    return len(text) > MAX_PARSED_CHARACTERS or len(_OPERATOR.findall(text)) > MAX_OPERATORS
+
+
 class Holding(Enum):
     """What a file has under a name."""
 
@@ -48,7 +53,7 @@ class Reading:
         self.code, self.own_modules = code, own_modules
         self.statements: list[ast.stmt] = []
         self.unparsed = code.text
-        if len(code.text) > MAX_PARSED_CHARACTERS or len(_OPERATOR.findall(code.text)) > MAX_OPERATORS:
+        if is_too_large(code.text):
             return
         with suppress(parsing.Unparsable):
             program = parsing.parse_file(name, code.data, code.cells, repairs=MAX_REPAIRS)

@@ -1,0 +1,65 @@
+"""The course's own code: what students were given, and what the reference shows to be the obvious way."""
+
+import ast
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from grader.records.exercise import Exercise
+from grader.similarity.code import Code, NotComparable, program_in
+from grader.similarity.graph import Step, shapes_of
+from grader.source import definitions
+from grader.source.notebooks.markers import scaffold
+from grader.source.parsing import Program
+from grader.source.reference_lines import is_notebook
+
+
+class CourseCode:
+    """For one problem. `graded` are the names that any problem of the course asks for."""
+
+    def __init__(self, exercise: Exercise, graded: Collection[str]) -> None:
+        self._graded = graded
+        self._given_lines: set[str] = set()
+        self.given: set[int] = set()
+        self.obvious: set[int] = set()
+        instructions = exercise.suite.instructions
+        texts = [instructions.starter, *self._read_references(exercise)]
+        texts += [data.decode(errors="replace") for name, data in instructions.files.items() if name.endswith(".py")]
+        for text in texts:
+            self._given_lines.update(map(_squeezed, text.split("\n")))
+            self.given |= self._shapes(program_in("given.py", text.encode()))
+
+    def has(self, step: Step, far_shape: int, code: Code) -> bool:
+        """A given line has a new shape once the gap above it is filled, so its text counts too."""
+        return far_shape in self.given or _squeezed(code.text_at(step.lines[0])) in self._given_lines
+
+    def _read_references(self, exercise: Exercise) -> Iterator[str]:
+        """Notes their shapes, and gives the code that a notebook's handout may have."""
+        for path in exercise.sources:
+            is_code = path.endswith(".py") or is_notebook(path)
+            if is_code and (program := program_in(path, Path(path).read_bytes())):
+                self.obvious |= self._shapes(program)
+                if is_notebook(path):
+                    yield "\n".join(self._handed_out(program))
+
+    def _handed_out(self, notebook: Program) -> Iterator[str]:
+        for cell, statement in notebook.statements:
+            source = notebook.sources.get(cell, "")
+            if (definitions.bound_names(statement) | definitions.changed_names(statement)).isdisjoint(self._graded):
+                self._given_lines.update(
+                    map(_squeezed, source.split("\n")[statement.lineno - 1 : statement.end_lineno])
+                )
+                yield ast.unparse(statement)
+            elif outline := scaffold(source, statement):
+                yield outline
+
+    def _shapes(self, program: Program | None) -> set[int]:
+        with suppress(NotComparable):
+            if program:
+                shapes = shapes_of(Code({"": program}, self._graded, ()).all_steps())
+                return {shape for both in shapes.values() for shape in both}
+        return set()
+
+
+def _squeezed(line: str) -> str:
+    return "".join(line.partition("#")[0].split()).replace('"', "'")

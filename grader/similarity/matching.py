@@ -1,0 +1,101 @@
+"""Which answers to one problem share unusual steps. An index of rare shapes spares trying every pair."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+
+# A step that so many have is not yet common, so a ring of this size is found in any class.
+RING = 5
+LARGEST_RING = 20
+# A step that the reference has too is less of a coincidence.
+OBVIOUS_WEIGHT = 0.5
+
+
+class Bar(Struct, frozen=True):
+    """What a pair must share: so many unusual steps, and this part of the shorter one's."""
+
+    steps: int
+    similarity: float
+
+
+ALONE = Bar(24, 0.6)
+WITH_SAME_WRONG_ANSWERS = Bar(16, 0.5)
+
+
+class Answer(Struct, frozen=True):
+    # The same for one group's or one person's submissions.
+    author: int
+    # The near shape of each of its own steps, by the far one. So a step that is repeated counts once.
+    shapes: dict[int, int]
+
+
+class Match(Struct, frozen=True):
+    """Two answers, by their places in the list."""
+
+    first: int
+    second: int
+    steps: float
+    similarity: float
+
+    def clears(self, bar: Bar) -> bool:
+        return self.steps >= bar.steps and self.similarity >= bar.similarity
+
+
+class Index:
+    def __init__(self, answers: list[Answer], obvious: Collection[int]) -> None:
+        self._answers, self._obvious = answers, obvious
+        holders = defaultdict[int, list[int]](list)
+        for place, answer in enumerate(answers):
+            for shape in {*answer.shapes, *answer.shapes.values()}:
+                holders[shape].append(place)
+        authors = [answer.author for answer in answers]
+        self._most = max(RING, min(LARGEST_RING, math.isqrt(len(set(authors))) // 2))
+        self._rare = {
+            shape: places for shape, places in holders.items() if len({authors[each] for each in places}) <= self._most
+        }
+        self._unusual = [{far: near for far, near in each.shapes.items() if far in self._rare} for each in answers]
+
+    def matches(self, bar: Bar) -> Iterator[Match]:
+        for first, unusual in enumerate(self._unusual):
+            counts = Counter[int]()
+            for far, near in unusual.items():
+                counts.update(self._rare.get(near) or self._rare[far])
+            for second, count in counts.items():
+                if (
+                    count >= bar.steps
+                    and second > first
+                    and self._answers[first].author != self._answers[second].author
+                ):
+                    match = self._match(first, second)
+                    if match.clears(bar):
+                        yield match
+
+    def alike(self, mine: int, theirs: int) -> set[int]:
+        """The far shapes of the steps of one answer, common ones too, that the other has."""
+        shapes = set(self._answers[theirs].shapes.values())
+        return {far for far, near in self._answers[mine].shapes.items() if near in shapes}
+
+    def too_short(self) -> int:
+        return sum(self._weight(answer.shapes) < ALONE.steps for answer in self._answers)
+
+    def all_alike(self) -> int:
+        """The most authors who have just the same long code, if that makes it common."""
+        long = (answer for answer in self._answers if self._weight(answer.shapes) >= ALONE.steps)
+        uses = Counter(code for code, _ in {(sum(answer.shapes), answer.author) for answer in long})
+        return max((count for count in uses.values() if count > self._most), default=0)
+
+    def _match(self, first: int, second: int) -> Match:
+        shared = self._shared(first, second), self._shared(second, first)
+        shorter = min(len(self._unusual[first]), len(self._unusual[second]))
+        return Match(first, second, min(map(self._weight, shared)), min(map(len, shared)) / max(shorter, 1))
+
+    def _shared(self, mine: int, theirs: int) -> dict[int, int]:
+        """The unusual steps of one answer that the other has too."""
+        shapes = self._answers[theirs].shapes
+        rare = {near for near in shapes.values() if near in self._rare}
+        return {far: near for far, near in self._unusual[mine].items() if far in shapes or near in rare}
+
+    def _weight(self, shapes: dict[int, int]) -> float:
+        return sum(OBVIOUS_WEIGHT if near in self._obvious else 1 for near in shapes.values())
