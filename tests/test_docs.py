@@ -1,5 +1,6 @@
 """The manual's commands run, its excerpts are real, and the architecture is as it says."""
 
+import csv
 import os
 import re
 import shutil
@@ -39,6 +40,28 @@ def test_commands(clone, page):
         done = subprocess.run(command, shell=True, cwd=clone, env=env, capture_output=True, text=True)
         someone_fails = bool(re.search(r"submissions/(bob| )", command))
         assert done.returncode == someone_fails and "Traceback" not in done.stderr, (command, done.stderr)
+
+
+def test_the_walk_through_an_assignment(here):
+    """A block with a file's name is that file, or with a plus is added to it."""
+    shutil.copytree(ROOT / "examples/term", here.path, dirs_exist_ok=True)
+    steps = re.findall(r"^```(console|\w+ \S+)( \+)?\n(.*?)^```", (ROOT / "docs/class.md").read_text(), re.M | re.S)
+    uploads = []
+    for kind, is_added, text in steps:
+        if kind != "console":
+            with open(here.path / kind.split()[1], "a" if is_added else "w") as file:
+                file.write(text)
+            continue
+        command, *shown = text.splitlines()
+        run = here.run(*command.split()[2:])
+        # A partial score moves with the generated inputs, and so with the version of Hypothesis.
+        patterns = [re.escape(line).replace(r"5\.35", r"[\d.]+") for line in shown]
+        assert run.status < 2 and [each for each in patterns if not re.search(each, run.text)] == [], run.out
+        if "upload.csv" in command:
+            uploads.append(list(csv.DictReader((here.path / "upload.csv").read_text("utf-8-sig").splitlines())))
+    first, last = ([row["Grade"] for row in rows] for rows in uploads)
+    assert (first[:2], last) == (["9", "8"], ["10", "10", "8.5"])
+    assert "Regraded: it is explained." in uploads[1][0]["Feedback comments"]
 
 
 def test_the_python_example(clone):

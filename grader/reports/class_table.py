@@ -64,7 +64,8 @@ def _scores(students: list[tuple[str, list[Result]]]) -> Iterator[RenderableType
         cells = [] if wide else [Text(words.cell_of(result), COLOURS[result.status]) for result in own]
         if several:
             cells.append(Text(_total(own), "bold"))
-        passed, tested = sum(each.status == "passed" for each in own), sum(each.status != "unmarked" for each in own)
+        statuses = [each.status for each in own if each.status != "unmarked" and not each.question]
+        passed, tested = statuses.count("passed"), len(statuses)
         table.add_row(Text(label), *cells, Text(f"{passed} of {tested} passed") if wide else mark(passed == tested))
     yield table
     if len(students) > LISTED:

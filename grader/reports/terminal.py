@@ -32,7 +32,7 @@ def report(results: list[Result]) -> Iterator[RenderableType]:
         if len(results) > 1:
             total = f"{points(words.total_of(results)) or '-'}/{points(sum(each.max_score for each in results))}"
             yield Text(f"\nTotal: {so_far}" if (so_far := words.so_far(results)) else f"\nTotal {total}", "bold")
-            if failed := [one_line(each.problem) for each in results if each.status == "failed"]:
+            if failed := [one_line(each.problem) for each in results if each.status == "failed" and not each.question]:
                 yield Text(f"To mend, in this order: {', '.join(failed)}", "bold yellow")
     caveats = [words.PUBLIC_ONLY] if results[0].public_only else []
     if not results[0].confined:

@@ -72,11 +72,14 @@ def _score(result: Earlier | Result) -> str:
 
 def _causes(old: Earlier, new: Result) -> str:
     is_by_hand = old.mark is not None and new.mark is not None
+    was_untouched = old.mark is None and not old.late_penalty  # the first release wrote no automatic score
+    automatic = old.score if old.automatic_score is None and was_untouched else old.automatic_score
+    is_by_tests = not is_by_hand and automatic != new.automatic_score
     changed = {
-        "the submission": old.submission_hash != new.submission_hash and not is_by_hand,
-        "the seed": old.seed != new.seed and not is_by_hand,
+        "the submission": old.submission_hash != new.submission_hash and is_by_tests,
+        "the seed": old.seed != new.seed and is_by_tests,
         "the problem": old.max_score != new.max_score
-        or (old.seed == new.seed and old.suite_hash != new.suite_hash and not is_by_hand and not new.question),
+        or (old.seed == new.seed and old.suite_hash != new.suite_hash and is_by_tests and not new.question),
         "the mark": old.mark != new.mark,
         "the late penalty": _is_charged_otherwise(old, new),
     }
