@@ -257,17 +257,30 @@ def test_moodle(here, run):
         "Kim": {},
         "Lu": {"time": "Sunday, 14 March 2027, 2:30 AM"},
         "Mo": {"time": "2027-02-01"},
+        "Ned": {"time": "Monday, 1 February 2027, 9:00 PM"},
     }
     extensions = "extensions: {ed@example.edu: 2027-02-02, 976: 2027-02-03, Kim: 2027-02-09}"
     done = run(POLICY + extensions, *moodle(here, rows), *ONE_PART)
-    known = dict.fromkeys(["Ann", "Cy", "Di", "Ed"], (0, 10)) | dict.fromkeys(["Bo", "Flo", "Jo"], (1, 9))
+    known = dict.fromkeys(["Ann", "Cy", "Di", "Ed", "Ned"], (0, 10)) | dict.fromkeys(["Bo", "Flo", "Jo"], (1, 9))
     assert done.scores == known | dict.fromkeys(["Gus", "Hal", "Ivy", "Lu", "Mo"], (None, None))
     assert done.of["Bo"]["submitted"] == "2027-02-02T00:20:00-06:00"
     assert "`02/02/2027 12:20` in sheet.csv:8" in done.of["Gus"]["message"]
     assert "no work in this run: Kim" in done.text and "was used: Cy (2027-02-02 12:20:59 CST), Di" in done.text
-    assert "time zone is not the policy's: Ed, Jo " in done.text
+    assert "time zone is not the policy's: Jo, Ned " in done.text
     grades = column(here.path / "upload.csv", "Grade")
     assert (grades["Ann"], grades["Bo"], grades["Gus"]) == ("15", "13.5", "")
+
+
+def test_whose_row_and_whose_due_date(here, run):
+    rows = {"Ann": {"time": TUESDAY, "due": TUESDAY}, "Bo": {"time": TUESDAY, "due": "-"}, "Cy": {"time": TUESDAY}}
+    options = moodle(here, rows | {"Di": {}})
+    here.write("class/cy.py", RIGHT)
+    sheet = (here.path / "sheet.csv").read_bytes().replace(MONDAY.encode(), b"-")
+    here.write("sheet.csv", sheet.replace(b",Di,", b",Ann,").replace(b"00971", b"0072"))
+    done = run(POLICY, *options, "--junit", "out.xml", "--html", "pages")
+    assert done.scores == {"Ann": (0, 10), "Bo": (1, 9), "Cy": (None, None), "cy": (None, None)}
+    for name in ("Ann", "72"):
+        assert "could be several people" in run(f"{POLICY}extensions: {{{name}: exempt}}", *options).text
 
 
 def test_a_time_that_does_not_settle_the_days(here, run):

@@ -27,8 +27,9 @@ def by_student_key(
     for extension in extensions:
         name, place = extension.student, extension.place
         named = listed.get(id_key(name)) or listed.get(name_key(name), set())
-        absent = named - owners.keys()
-        if absent and (len(named) > 1 or students.has(name)):
+        absent = any(person not in owners for person in named)
+        # A participant's number may be someone else's student id.
+        if (len(named) > 1 and (absent or name.isdigit())) or (absent and students.has(name)):
             raise LocatedError(place, f"`{name}` could be several people in the worksheet; write an email or an id")
         if absent:
             unused.append(extension)

@@ -107,7 +107,9 @@ class LateWork:
         time, due = arrival.times[0], min(arrival.deadlines)
         if due > deadline:
             self._doubts["Moodle's own extension or override was used"].append(f"{label} ({policy.shown(due)})")
-        if (days and arrival.is_called_late is False) or (time < due.start and arrival.is_called_late):
+        if (days and arrival.is_called_late is False) or (
+            arrival.is_called_late and time < due.start and not extension
+        ):
             doubt = "Moodle's status disagrees on who is late, so its due date or time zone is not the policy's"
             self._doubts[doubt].append(label)
         submitted, percent = time.astimezone(policy.zone).isoformat(), policy.percent(days)

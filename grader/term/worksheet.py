@@ -41,9 +41,10 @@ class Worksheet:
     def __init__(self, book: MoodleWorksheet, zone: tzinfo) -> None:
         self._book, self._sheet, self._zone = book, book.sheet, zone
         self._people = {person.row: person for person in book.people.everyone}
-        # The column is there only if someone has an override, and then everyone has a date in it.
-        dates = filter(None, (read_time(self._cell(row, "due date")) for row in self._people))
-        self._usual_due = min((each.start.replace(tzinfo=None) for each in dates), default=None)
+        # The column has overrides, and the assignment's own due date, if any, for everyone else.
+        dues = [self._cell(row, "due date").strip("-") for row in self._people]
+        times = filter(None, map(read_time, dues)) if all(dues) else ()
+        self._usual_due = min((each.start.replace(tzinfo=None) for each in times), default=None)
 
     def match(self, students: list[Result]) -> list[list[Person] | Obstacle]:
         matches = self._book.sole_matches(students)
