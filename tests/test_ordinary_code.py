@@ -4,7 +4,7 @@ import os
 import sys
 
 import pytest
-from support import TOY_SPEC, toy_after
+from support import RIGHT, TOY_SPEC, toy_after
 from test_sandbox import grade_command, install, open_folder, public_python  # noqa: F401
 
 PROGRAMS = {
@@ -54,6 +54,7 @@ PROGRAMS = {
         logging.basicConfig(filename="log"), logging.error("x"), mimetypes.guess_type("a.csv")
         os.makedirs("a/b"), pathlib.Path("a/b/c").touch(), shutil.copytree("a", "d"), shutil.move("d/b/c", "e")
         zipfile.ZipFile(shutil.make_archive("z", "zip", "a")).extractall("f"), shutil.rmtree("f")
+        hasattr(pathlib.Path, "copy") and pathlib.Path("log").copy("log2")
         with tempfile.NamedTemporaryFile() as file:
             os.posix_fallocate(file.fileno(), 0, 10), mmap.mmap(file.fileno(), 10).flush()
     """,
@@ -61,8 +62,12 @@ PROGRAMS = {
         import datetime, getpass, locale, os, pathlib, platform, secrets, signal, socket, time, uuid, zoneinfo
         assert os.cpu_count() and getpass.getuser() and platform.platform() and pathlib.Path.home().is_dir()
         uuid.uuid1(), uuid.uuid4(), secrets.token_hex(), socket.gethostname(), locale.setlocale(locale.LC_ALL, "")
-        datetime.datetime.now().astimezone(), zoneinfo.available_timezones()
+        datetime.datetime.now().astimezone(), zoneinfo.available_timezones(), zoneinfo.ZoneInfo("Europe/Paris")
         signal.signal(signal.SIGALRM, lambda *_: None), signal.raise_signal(signal.SIGALRM)
+    """,
+    "linear_algebra": """
+        import numpy
+        numpy.linalg.inv(numpy.eye(300) @ numpy.eye(300))
     """,
     "data_science": """
         import joblib, pandas, scipy.optimize
@@ -92,3 +97,8 @@ def test_ordinary_code_works(open_folder, public_python, without):  # noqa: F811
         file.chmod(0o600)
     results = open_folder.submit_all(sources, spec=spec, command=grade_command(python, without))
     assert {name: (r["status"], r["notes"]) for name, r in results.items()} == dict.fromkeys(sources, ("passed", []))
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are worked out at once")
+def test_an_annotation_may_name_what_does_not_exist(here):
+    assert here.submit(RIGHT.replace("(xs, by)", "(xs: List[Real], by: Real, extra: Any = 0)")).status == 0

@@ -5,6 +5,7 @@ from typing import Any
 
 from grader.records.session import Session
 from grader.records.suite import Instructions
+from grader.system.signatures import signature_of
 from grader.values import LEFT_OUT, Raises, TooBig, pack_answer
 from grader.values.delivery import delivered
 
@@ -113,10 +114,8 @@ def seed_generators() -> None:
 
 def _parameter_names(function: Callable[..., Any], declared: list[str]) -> list[str]:
     """A student may have renamed the parameters."""
-    import inspect  # slow to import
-
     try:
-        parameters = inspect.signature(function).parameters.values()
+        parameters = signature_of(function).parameters.values()
     except (TypeError, ValueError):
         return declared
     own = [each.name for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]

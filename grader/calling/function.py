@@ -4,6 +4,7 @@ from typing import Any
 
 from grader.calling.base import WayOfCalling, taken_by_position
 from grader.records.suite import Instructions
+from grader.system.signatures import signature_of
 from grader.values import clean
 
 
@@ -25,11 +26,11 @@ class Directly(WayOfCalling):
 
         gap = taken_by_position(function, len(parameters))
         try:
-            inspect.signature(function, follow_wrapped=False).bind(*parameters[:gap], **dict.fromkeys(parameters[gap:]))
+            signature_of(function, follow_wrapped=False).bind(*parameters[:gap], **dict.fromkeys(parameters[gap:]))
         except TypeError:
             own = [
                 each.replace(default=each.empty, annotation=each.empty)
-                for each in inspect.signature(function).parameters.values()
+                for each in signature_of(function).parameters.values()
             ]
             takes = clean(str(inspect.Signature(own))[1:-1])[:300]
             return f"the function should be `{self.call_text(parameters)}`, but yours takes ({takes})"

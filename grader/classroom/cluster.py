@@ -1,5 +1,6 @@
 """The same work on a Dask cluster. Everything that a worker needs is sent to it; no disk is shared."""
 
+import asyncio
 import os
 import tempfile
 import threading
@@ -22,6 +23,8 @@ from grader.system import cache
 from grader.system.files import write_whole
 
 WAIT_SECONDS = 30
+# Dask raises asyncio's, which is another class before Python 3.11.
+_TIME_OUTS = (TimeoutError, asyncio.TimeoutError)
 
 
 class ShippedExercise(Struct, frozen=True):
@@ -55,7 +58,7 @@ class Cluster:
     def _wait_for_workers(self) -> None:
         try:
             self.client.wait_for_workers(1, timeout=WAIT_SECONDS)
-        except TimeoutError:
+        except _TIME_OUTS:
             raise Unavailable(f"the Dask scheduler has had no workers for {WAIT_SECONDS} s") from None
 
     def grade(self, exercise: Exercise, submission: Submission, wrong: list[Helper]) -> Result:
@@ -64,7 +67,7 @@ class Cluster:
         while True:
             try:
                 return future.result(timeout=WAIT_SECONDS)  # type: ignore[no-any-return]
-            except TimeoutError:
+            except _TIME_OUTS:
                 self._wait_for_workers()
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from grader.calling.base import taken_by_position
 from grader.errors import suggestion
 from grader.spec.model import as_list
 from grader.spec.reader import Spec
+from grader.system.signatures import signature_of
 
 
 def check_signature(spec: Spec, solution: Callable[..., Any]) -> None:
@@ -19,7 +20,7 @@ def check_signature(spec: Spec, solution: Callable[..., Any]) -> None:
         )
     if not inspect.isfunction(solution):
         return
-    signature = inspect.signature(solution)
+    signature = signature_of(solution)
     takes, gap = list(signature.parameters), taken_by_position(solution, len(inputs))
     try:
         signature.bind(*inputs[:gap], **dict.fromkeys(inputs[gap:]))
@@ -34,7 +35,7 @@ def check_signature(spec: Spec, solution: Callable[..., Any]) -> None:
 
 def check_defaults(spec: Spec, solution: Callable[..., Any]) -> None:
     optional = [name for name, declared in spec.problem.inputs.items() if declared.optional]
-    parameters = inspect.signature(solution).parameters.values() if optional else ()
+    parameters = signature_of(solution).parameters.values() if optional else ()
     for name, parameter in zip(spec.problem.inputs, parameters):
         if name in optional and parameter.default is parameter.empty:
             owner = spec.problem.driver or spec.problem.function

@@ -1,7 +1,6 @@
 """The instructor's module: its solution, and the hooks that the spec names."""
 
 import ast
-import inspect
 import os
 import sys
 import time
@@ -45,6 +44,7 @@ from grader.source.rewriting import Rewriter
 from grader.spec.model import as_list
 from grader.spec.reader import Spec
 from grader.system.last_input import LastInput
+from grader.system.signatures import signature_of
 from grader.values import Opaque, Raises, bands, compare, leaves, pack_arguments, plain, unpack
 from grader.values.arranging import Arrangement
 from grader.values.arrays import unpack_arguments
@@ -365,7 +365,7 @@ class Reference:
         places = [place for place, declared in enumerate(self.problem.inputs.values()) if declared.optional]
         if self.graded_class or not places:
             return {}
-        parameters = enumerate(inspect.signature(self.written).parameters.values())
+        parameters = enumerate(signature_of(self.written).parameters.values())
         return {place: parameter.default for place, parameter in parameters if place in places}
 
     def for_a_hook(self, arguments: bytes) -> list[Any]:

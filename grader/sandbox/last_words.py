@@ -30,7 +30,9 @@ class LastWords:
 
     def stack(self) -> list[Spot]:
         self._read_to_end(STACK_SECONDS)
-        text = self.buffer[-100_000:].decode("latin-1").rpartition("most recent call first")[2]
+        text = self.buffer[-100_000:].decode("latin-1")
+        # From Python 3.14 on, the C stack follows Python's.
+        text = text.partition("C stack trace")[0].rpartition("most recent call first")[2]
         home = self.worker.scratch + os.sep
         places = re.findall(r'File "(.{1,500}?)", line (\d{1,8})', text)
         return [(name.removeprefix(home), int(line)) for name, line in places]

@@ -18,6 +18,7 @@ _FIXED = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "KMP_AFFINITY": "disabled",  # MKL's OpenMP aborts if the sandbox will not let it pin a thread to a core
     "MALLOC_ARENA_MAX": "1",
     "MPLBACKEND": "Agg",
     "PYTHONHASHSEED": "0",

@@ -1,4 +1,3 @@
-import inspect
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ from grader.inputs.base import Input, Move
 from grader.inputs.drawing import Drawing, Hooks
 from grader.inputs.expressions import BadDeclaration, Outside
 from grader.inputs.sizes import Measure, Name
+from grader.system.signatures import signature_of
 from grader.values.delivery import delivered
 
 
@@ -20,7 +20,7 @@ class Custom(Input, frozen=True, kw_only=True, tag="custom"):
         return [self.strategy]
 
     def unchecked_needs(self, hooks: Hooks) -> list[str]:
-        return list(inspect.signature(hooks[self.strategy]).parameters) if self.strategy in hooks else []
+        return list(signature_of(hooks[self.strategy]).parameters) if self.strategy in hooks else []
 
     def check_as_part(self) -> None:
         raise BadDeclaration("`custom` stands for a whole input, not a part of one")

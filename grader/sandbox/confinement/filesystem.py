@@ -25,7 +25,9 @@ Readable = tuple[list[str], list[str]]
 @cache
 def _roots() -> dict[str, str]:
     extra = os.environ.get("LD_LIBRARY_PATH", "").split(":")
-    roots = [*sys.path, os.path.join(sys.base_prefix, "lib"), *_SYSTEM, *filter(os.path.isabs, extra)]
+    # conda's Python keeps its own time zones.
+    own = [os.path.join(sys.base_prefix, folder) for folder in ("lib", "share/zoneinfo")]
+    roots = [*sys.path, *own, *_SYSTEM, *filter(os.path.isabs, extra)]
     return {root: os.path.realpath(root) + "/" for root in roots if os.path.exists(root)}
 
 

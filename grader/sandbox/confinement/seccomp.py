@@ -32,7 +32,7 @@ _IGNORED_LOCKS = (6, 7, 37, 38)
 _OWN_LIMITS = [getattr(resource, f"RLIMIT_{name}") for name in ("DATA", "AS", "STACK", "CORE", "FSIZE", "NOFILE")]
 
 _ALLOW, _ERRNO, _KILL, _MASKED_EQUAL = 0x7FFF0000, 0x00050000, 0x80000000, 7
-_CLONE_THREAD, _WORD = 0x10000, 0xFFFFFFFF
+_CLONE_THREAD, _FICLONE, _WORD = 0x10000, 0x40049409, 0xFFFFFFFF
 _OWN_PID = 0x5EC0FFEE  # replaced in each worker, so that the filter is compiled once
 
 
@@ -92,6 +92,7 @@ def compile_filter(*, may_truncate: bool) -> bytes:
     for command in _IGNORED_LOCKS:
         add("fcntl", _ERRNO, [(1, _WORD, command)])
     add("fallocate", _ERRNO | errno.EOPNOTSUPP, [])  # the C library then writes the blocks itself
+    add("ioctl", _ERRNO | errno.EOPNOTSUPP, [(1, _WORD, _FICLONE)])  # `Path.copy` then copies the bytes
     if may_truncate:
         add("truncate", _ALLOW, [])
     library.seccomp_attr_set(context, 2, ctypes.c_uint32(_KILL))  # for another processor's calls
