@@ -84,7 +84,6 @@ def test_the_handout_has_what_students_need(made):
         "print(rides.shape)",
         "spread = ...\nprint('spread:', spread)",
         "%check hw.spread",
-        "twice = spread",
         "## 4. In words\n\nWhy do long rides cost less for each km? (2 points)\n\n*Write your answer here.*",
         "## The end\n\nHand in this notebook.",
     ]
@@ -139,7 +138,7 @@ NORM = "def norm(x):\n    '''Its size.'''\n    square = np.square(x)\n"
 def test_markers_of_otter_and_nbgrader_are_honoured(here):
     cells = [
         raw("# ASSIGNMENT CONFIG\nname: leak_config"),
-        code("import numpy as np\nOFFSET = 0\nleak_seed = 1 # SEED"),
+        code("# leak_otter\nimport otter\nimport numpy as np\nOFFSET = 0\nleak_seed = 1 # SEED"),
         raw("# BEGIN QUESTION\nname: leak_question"),
         code(NORM + "    ### BEGIN SOLUTION\n    return np.sqrt(square) + OFFSET # leak_a\n    ### END SOLUTION"),
         code("assert norm(3) == 3\n### BEGIN HIDDEN TESTS\nassert norm(-7), 'leak_b'\n### END HIDDEN TESTS"),
@@ -162,7 +161,7 @@ def test_markers_of_otter_and_nbgrader_are_honoured(here):
     ]
     spec = write_course(here, cells, SMALL.replace("function: norm,", "function: norm, precondition: usable,"))
     run = here.run("kit", spec, "--out", "kit")
-    assert run.status == 0 and re.findall(r"cell (\d+), line", run.text) == ["10", "13"], run.text
+    assert run.status == 0 and re.findall(r"cell (\d+), line", run.text) == ["2", "10", "13", "13"], run.text
     assert sources(here.path / "kit/hw.ipynb")[1:] == [
         "import numpy as np\nOFFSET = 0",
         NORM + "    raise NotImplementedError",
@@ -170,7 +169,6 @@ def test_markers_of_otter_and_nbgrader_are_honoured(here):
         "assert norm(3) == 3",
         "step = ...\ntotal = ...",
         "%check hw.total",
-        "assert total > 0",
         "# Write your code here.",
         "print(1)\n# Write your code here.",
         "Why is it never negative?\n\nThink of the root.",
@@ -215,6 +213,7 @@ def test_prepared_data_goes_out_and_working_does_not(here):
         text("Try it on each ride."),
         code("sizes = []\nfor leak in train:\n    sizes.append(norm(leak))\nplt.plot(sizes)"),
         text("## 2\n\nWhy is it never negative?"),
+        code("leak_slow = [max(x, -x) for x in train]\nassert np.allclose(leak_slow, norm(train))"),
         code("total = int(sum(sizes)) + 10"),
         code("print(total, 'should be', 13)\nprint(total)"),
     ]
@@ -234,9 +233,10 @@ def test_prepared_data_goes_out_and_working_does_not(here):
 
 
 def test_a_class_and_a_program_have_their_starters_and_checks(here):
-    counter = "class Tally:\n    'Counts.'\n    def __init__(self, n):\n        self.n = n\n"
+    counter = "class Full(Exception):\n    pass\n\nclass Tally:\n    'Counts.'\n    def __init__(self, n):\n        self.n = n\n"
     counter += "    def add(self, k):\n        'Adds.'\n        self.n += self._leak(k)\n        return self.n\n"
-    counter += "    def _leak(self, k):\n        return k"
+    counter += "    def _leak(self, k):\n        if k == 9:\n            raise Full\n        return k"
+    marked = "class Box:\n    def __init__(self, n):\n        self.n = n\n    def get(self):\n        "
     here.write("course/twice.py", "print(2 * int(input()))")
     spec = """\
         reference: hw.ipynb
@@ -245,15 +245,19 @@ def test_a_class_and_a_program_have_their_starters_and_checks(here):
         parts:
           - id: tally
             class: Tally
+            raises: [Full]
             methods: {add: {k: {type: int}}}
             cases:
               - {name: one, args: {n: 1}, calls: [[add, 2]]}
               - {name: two, hidden: true, args: {n: 1}, calls: [[add, 2], [add, 3], [add, 1]]}
+          - {id: box, class: Box, methods: {get: {}}, cases: [{name: one, args: {n: 1}, calls: [[get]]}]}
           - {id: twice, program: twice.py, reference: twice.py, cases: [{name: one, args: {n: 1}}]}
         """
-    run = here.run("kit", write_course(here, [code(counter)], spec), "--out", "kit")
+    cells = [code(counter), code(marked + "return self.n # SOLUTION")]
+    run = here.run("kit", write_course(here, cells, spec), "--out", "kit")
     assert run.status == 0, run.text
-    _, outline, check, program, other_check = sources(here.path / "kit/hw.ipynb")
+    _, outline, check, box, _, program, other_check = sources(here.path / "kit/hw.ipynb")
+    assert outline.startswith("class Full(Exception):\n    pass\n\n\nclass Tally:") and box == marked + "..."
     assert re.findall(r'def (\w+)|"""(.*)"""', outline) == [
         ("", "Counts."),
         ("__init__", ""),
@@ -261,7 +265,8 @@ def test_a_class_and_a_program_have_their_starters_and_checks(here):
         ("", "Adds."),
     ]
     assert (check, other_check) == ("%check hw.tally", "%check hw.twice") and "`twice.py`" in program
-    assert [each["message"] for each in here.grade("kit", "kit", "--one-student").results] == [STARTER] * 2
+    tally, box, twice = here.grade("kit", "kit", "--one-student").results
+    assert (tally["message"], box["score"], twice["message"]) == (STARTER, 0, STARTER)
 
 
 def zipped_solution():
@@ -312,5 +317,8 @@ def test_an_assignment_in_a_script_has_one_starter_and_one_statement(here):
     assert names == {"README.md", "check.py", "checks", "hw.md", "hw.py", "twice.py"}
     headings = re.findall(r"(?m)^## (hw\.\w+)", (here.path / "kit/hw.md").read_text())
     assert headings == ["hw.norm", "hw.total", "hw.why", "hw.twice"]
+    statement = (here.path / "kit/hw.md").read_text()
+    assert statement.count("# Limits") == statement.count("Memory:") == 1 and " 0 calls" not in statement
+    assert "s in all. Sleeping counts. (For `hw.total`.)" in statement
     messages = [each["message"] for each in here.grade("kit", "kit", "--one-student").results]
     assert messages == [STARTER, STARTER, "nothing is written after the question", STARTER]

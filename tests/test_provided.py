@@ -102,6 +102,9 @@ def test_check_names_what_the_reference_uses_and_students_lack(here):
     text = here.run("check", course(here, "", reference=f"import helpers\nhelpers.one()\n{RIGHT}")).text
     assert "the reference reads data/one.txt, which students do not get" in text
     assert "as a submission, given helpers.py, data/one.txt, which" in text
+    assert "NOT READY" not in text
+    run = here.run("check", course(here, "", reference=toy_solution("total *= int(open('data/one.txt').read())")))
+    assert run.status == 1 and "NOT READY" in run.text and "without that it fails as a submission" in run.text
 
 
 def test_a_module_that_holds_the_solution_is_not_handed_out(here):

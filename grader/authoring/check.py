@@ -163,11 +163,14 @@ class ProblemCheck:
             )
 
     def _data_files(self) -> Iterator[Finding]:
-        if names := [name for name in self.private_files if not name.endswith(".py")]:
-            advice = "If students need that too, list it under `files`"
-            yield Finding(
-                "prompt", f"the reference reads {', '.join(names[:SHOWN])}, which students do not get. {advice}"
-            )
+        if not (names := [name for name in self.private_files if not name.endswith(".py")]):
+            return
+        text = f"the reference reads {', '.join(names[:SHOWN])}, which students do not get"
+        files = {name: data for name, data in self.files.items() if name not in names}
+        if self._graded(self.code.whole(files), forbid=[]).status == "passed":
+            yield Finding("prompt", f"{text}. If students need that too, list it under `files`")
+        else:
+            yield Finding("fault", f"{text}, and without that it fails as a submission. List it under `files`")
 
     def _program(self) -> Iterator[Finding]:
         if self.problem.program:
@@ -246,7 +249,10 @@ class ProblemCheck:
         lines = [f"{self.code.line(each.line)}: `{each.before}` as `{each.after}`" for each in survivors[:SHOWN]]
         if len(survivors) > len(lines):
             lines.append(f"and {len(survivors) - len(lines)} more")
-        return Finding("prompt", "\n".join([f"{text}. Add a case for any of these that is really wrong:", *lines]))
+        advice = "Add a case for any of these that is really wrong:"
+        if self.problem.variable:
+            advice = "These give the same value, within the tolerance. If one is really wrong, change the data:"
+        return Finding("prompt", "\n".join([f"{text}. {advice}", *lines]))
 
 
 def _why(result: Result) -> str:

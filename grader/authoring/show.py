@@ -6,11 +6,13 @@ from pathlib import Path
 from rich.markdown import Markdown
 
 from grader.authoring.class_remarks import class_rules
+from grader.authoring.limits import shared_limits
 from grader.authoring.programs import program_sections
 from grader.authoring.rules import rules_in_words
 from grader.calling import way_of_calling
 from grader.calling.base import SEED
 from grader.course.finding import find_specs
+from grader.course.ids import by_assignment
 from grader.course.loading import load_course
 from grader.errors import GradeError
 from grader.feedback.call_code import CallWriter
@@ -18,9 +20,8 @@ from grader.feedback.counterexample import PASTEABLE, argument_texts, imports
 from grader.records.suite import Instructions, Suite
 from grader.reports import screen
 from grader.reports.text import printable
-from grader.sandbox import limits
 from grader.system.files import write_new
-from grader.values import MAX_DEPTH, unpack
+from grader.values import unpack
 from grader.values.literals import literal
 from grader.values.tables import tables_in
 
@@ -31,7 +32,7 @@ _ORDERS = {
 }
 
 
-def handout(suite: Suite, *, with_starter: bool) -> str:
+def handout(suite: Suite, *, with_starter: bool, with_limits: bool = True) -> str:
     """Markdown: the statement, the rules, the public cases and the limits."""
     parts = [f"# {suite.id}: {suite.title}", suite.statement.strip()]
     if suite.question:
@@ -45,7 +46,8 @@ def handout(suite: Suite, *, with_starter: bool) -> str:
     parts += [class_rules(suite), *_table_rules(suite)]
     parts += _provided(suite.instructions)
     parts += program_sections(suite) if suite.instructions.program else _calls(suite)
-    parts += ["## Limits", _limits(suite)]
+    if with_limits:
+        parts += shared_limits([suite])
     if with_starter:
         parts += ["## Starter", _python(suite.instructions.starter)]
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -107,44 +109,22 @@ def _table_rules(suite: Suite) -> list[str]:
     return [" ".join(rules)]
 
 
-def _limits(suite: Suite) -> str:
-    """Every limit that can cost marks, as a list."""
-    own, calls = suite.instructions.limits, len(suite.all_tests)
-    counted = f"{calls:,} calls and any hidden cases" if suite.practice else f"{calls:,} calls"
-    each = min(own.seconds, own.total_seconds / max(calls, 1))
-    time = (
-        f"Time: {own.seconds:g} s for one call or one top-level statement, and {own.total_seconds:g} s in all "
-        f"for your top-level code and {counted}, or about {each:.2g} s each. Sleeping counts."
-    )
-    size = f"An answer: {suite.instructions.max_values:,} values, nested at most {MAX_DEPTH} deep."
-    if suite.instructions.program:
-        time = f"Time: {own.seconds:g} s for one run, and {own.total_seconds:g} s for all, or about {each:.2g} s each."
-        size = f"Output: {suite.instructions.max_values:,} bytes in one run."
-    lines = [
-        time,
-        f"Memory: {own.memory_mb} MB.",
-        f"Threads: {limits.MAX_THREADS}. There are no other processes and no network.",
-        f"Files: {limits.MAX_FILE_BYTES >> 20} MB each, {limits.MAX_SCRATCH_BYTES >> 20} MB and "
-        f"{limits.MAX_SCRATCH_FILES:,} files in all, {limits.MAX_OPEN_FILES} open at once.",
-        size,
-        f"Once a call has run out of time, later ones get at most {own.seconds * limits.LATER_SHARE:.3g} s. After "
-        f"{limits.MAX_OVERRUNS} calls pass a limit or {limits.MAX_CRASHES} crash, the rest of that group are not run.",
-    ]
-    return "\n".join(f"- {line}" for line in lines)
-
-
 def _python(code: str) -> str:
     return f"````python\n{code.strip()}\n````"
 
 
 def show(spec: str, *, starter: str | None) -> None:
-    suites = [each.suite for each in load_course(find_specs(spec), seed=0)]
+    course = load_course(find_specs(spec), seed=0)
+    suites = [each.suite for each in course]
     if starter:
         if len(suites) > 1:
             advice = "`grade kit` writes an assignment's" if suites[0].part else "name its file"
             raise GradeError(f"{spec} holds {len(suites)} problems, and --starter writes one; {advice}")
         write_new(Path(starter), suites[0].instructions.starter.encode())
-    pages = [printable(handout(suite, with_starter=True)) for suite in suites]
-    screen.display([Markdown(page, hyperlinks=False, code_theme="ansi_dark") for page in pages])
+    is_assignment = bool(suites[0].part) and len(by_assignment(course)) == 1
+    pages = [handout(suite, with_starter=True, with_limits=not is_assignment) for suite in suites]
+    if is_assignment:
+        pages.append("\n\n".join(shared_limits([suite for suite in suites if not suite.question])))
+    screen.display([Markdown(printable(page), hyperlinks=False, code_theme="ansi_dark") for page in pages])
     if starter:
         screen.display([screen.prose(f"\nWrote the starter to {starter}")])

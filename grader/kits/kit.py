@@ -55,7 +55,7 @@ def _public_files(course: list[Exercise], platform: str) -> tuple[Files, list[st
         files["autograder.py"] = _template("autograder.py.txt")
     else:
         work = StudentFiles(course, specs, solutions, answers, _template("set_up.py.txt").decode())
-        files, remarks = _for_students(work) | files, work.remarks
+        files, remarks, solutions = _for_students(work) | files, work.remarks, work.solutions
         provided = _provided(course, [*files, ARCHIVE] if work.has_notebooks else files)
         files |= provided
         if work.has_notebooks:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from grader.authoring.limits import shared_limits
 from grader.authoring.show import handout
 from grader.course.finding import KIT_FOLDER, KIT_SUFFIX
 from grader.course.ids import by_assignment
@@ -10,7 +11,7 @@ from grader.errors import GradeError
 from grader.kits import proof
 from grader.kits.folder import Files
 from grader.kits.handout.handout import make_handout
-from grader.kits.secrets import Answers, Code
+from grader.kits.secrets import Answers, Code, spelt
 from grader.records.exercise import Exercise
 from grader.records.suite import Suite
 from grader.source.reference_lines import is_notebook
@@ -75,6 +76,13 @@ class StudentFiles:
         made = make_handout(notebook, self._answered_in(notebook, suites), suites, self.answers, set_up)
         allowed = "\n".join([made.allowed, *(text for each in suites for text in _from_spec(each))])
         proof.refuse_parts_of_solutions(name, made.data, self.solutions + made.secret, self.answers, allowed)
+        # Where only a step towards a variable is marked, its own statements are given code.
+        given = spelt(made.allowed)
+        self.solutions = [
+            code
+            for code in self.solutions
+            if code.name not in made.scaffolded or not all(line in given for line in code.lines)
+        ]
         self.remarks += made.remarks
         self.has_notebooks = True
         return made.data
@@ -119,5 +127,6 @@ def _statement(suites: list[Suite], work: str) -> str:
             # The question comes last, so that no text here is taken for a student's answer to it.
             sections += [f"## {suite.id}", suite.statement.strip(), f"Answer in words, in `{work}`:", suite.question]
         else:
-            sections.append(_a_level_down(handout(suite, with_starter=False).strip()))
+            sections.append(_a_level_down(handout(suite, with_starter=False, with_limits=False).strip()))
+    sections += shared_limits([suite for suite in suites if not suite.question])
     return "\n\n".join(filter(None, sections)) + "\n"

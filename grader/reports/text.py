@@ -18,7 +18,10 @@ VERDICTS = {
     "not_graded": "NOT GRADED",
     "unmarked": "UNMARKED",
 }
-PUBLIC_ONLY = "This covered public cases and practice inputs only. Your grade comes from your instructor's own run."
+PUBLIC_ONLY = (
+    "This covered public cases and practice inputs only, so the points leave out any hidden cases. "
+    "Your grade comes from your instructor's own run."
+)
 # Follows a cell that differs, for where there is no colour.
 MARK = "*"
 UNCONFINED = "Run without a sandbox."

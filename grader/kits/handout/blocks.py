@@ -28,6 +28,7 @@ class CodeCell:
             place = f"{notebook}, cell {cell.number}, line {error.line}"
             raise LocatedError(place, "this ends a region that was not begun in this cell") from None
         self.has_markers = self.shown != self.lines
+        self.is_solution = markers.solution_lines(self.lines)
         self.marks = self._marks(notebook)
         self.says_given = any(_SAYS_GIVEN.match(line) for line in self.lines)
         self.blocks: list[Block] = []
@@ -95,6 +96,15 @@ class Block:
     @property
     def has_markers(self) -> bool:
         return self.shown != self.text
+
+    @property
+    def has_marked_solution(self) -> bool:
+        return any(self.cell.is_solution[self.span])
+
+    @property
+    def shown_reads(self) -> set[str]:
+        """What it reads outside its marked lines."""
+        return self.reads.intersection(re.findall(r"\w+", self.shown)) if self.has_markers else self.reads
 
     @property
     def mark(self) -> Mark:

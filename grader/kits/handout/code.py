@@ -127,11 +127,11 @@ class CellWriter:
 
     def _describes_what_stays(self, cell: CodeCell, line: int) -> bool:
         """A comment goes with the code that follows it or, at the end of a cell, with the code before it."""
-        if self.master.is_marked_up:
-            return False
         if not cell.blocks:
-            return not any(text.startswith(("%", "!")) for text in cell.lines)
+            return not self.master.is_marked_up and not any(text.startswith(("%", "!")) for text in cell.lines)
         block = next((each for each in cell.blocks if each.last > line), cell.blocks[-1])
+        if self.master.is_marked_up and (block in self.master.solutions or block.mark or block.has_markers):
+            return False  # it tells students what to write
         return block in self.sorting.left_out
 
     def _sift_magics(self, cell: CodeCell, lines: list[str | None]) -> None:

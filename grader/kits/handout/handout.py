@@ -25,6 +25,8 @@ class Handout(Struct, frozen=True):
     # The code that was kept back, and the text that the instructor has said that students get.
     secret: list[Code]
     allowed: str
+    # The variables whose unmarked code goes out.
+    scaffolded: list[str]
 
 
 def make_handout(path: Path, problems: list[Problem], suites: list[Suite], answers: Answers, set_up: str) -> Handout:
@@ -33,7 +35,7 @@ def make_handout(path: Path, problems: list[Problem], suites: list[Suite], answe
     unread = "\n".join(cell.cell.text for cell in master.code if is_unread(cell, master) or "private" in cell.marks)
     sorting = Sorting(master, answers, {name for name in master.program.written if name in unread})
     stated = {problem.id for problem in problems if problem.starter}
-    places = {suite.id: starters_of(suite, master, answers, is_stated=suite.id in stated) for suite in suites}
+    places = {suite.id: starters_of(suite, sorting, answers, is_stated=suite.id in stated) for suite in suites}
     starters: dict[Block, str] = {}
     for home, text in (pair for found in places.values() for pair in found.items()):
         if text not in starters.get(home, ""):
@@ -44,7 +46,10 @@ def make_handout(path: Path, problems: list[Problem], suites: list[Suite], answe
     _import_given(cells, suites)
     secret = [code_of(min(block.binds), [block.statement]) for block in sorting.secret_blocks() if block.binds]
     remarks = told(str(path), master.omissions)
-    return Handout(notebook_file(cells), remarks, secret, _allowed(master, sorting))
+    if remarks and master.has_markers and master.unmarked:
+        names = ", ".join(f"`{name}`" for name in master.unmarked)
+        remarks.append(f"No solution is marked for {names}. Once every one is, the unmarked code goes out.")
+    return Handout(notebook_file(cells), remarks, secret, _allowed(master, sorting), sorted(master.scaffolds))
 
 
 def _cells(master: Master, writer: CellWriter, places: dict[str, dict[Block, str]]) -> list[Cell]:
@@ -99,6 +104,7 @@ def _import_given(cells: list[Cell], suites: list[Suite]) -> None:
 
 def _allowed(master: Master, sorting: Sorting) -> str:
     blocks = [block for block in master.blocks if block not in sorting.left_out]
-    code = [block.shown for block in blocks if block.mark == "given" or master.is_marked_up]
+    code = [block.shown for block in blocks if block.mark == "given" or master.gives_the_rest_of(block.cell)]
+    code += [home.shown for home in master.homes.values() if home.has_marked_solution and home.is_definition]
     data = [block.shown for block in blocks if block in master.needed and not block.is_definition]
     return "\n".join([*code, *data, *(cell.text for cell in master.cells if cell.mark == "given")])

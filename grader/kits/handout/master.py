@@ -2,13 +2,15 @@
 
 import ast
 import re
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from grader.kits.handout.blocks import Block, code_cells
+from grader.kits.handout.blocks import Block, CodeCell, code_cells
 from grader.kits.handout.cells import Cell, read_cells
 from grader.kits.handout.mentions import Mentions
 from grader.kits.handout.omissions import Omission
+from grader.kits.handout.scaffolds import Scaffold
 from grader.kits.handout.text import public_text
 from grader.records.suite import Suite
 from grader.reference.notebook import hook_names
@@ -43,6 +45,13 @@ class Master:
         self.homes = {name: home for name in self.graded if (home := self._home(name))}
         self.solutions = {block for makers in self.makers.values() for block in makers}
         self.needed = self._needed_by([*self.graded, *sorted(self.hooks)])
+        stated = {each.variable for each in problems if each.starter}
+        names = (self.variables - stated) & self.homes.keys()
+        self.scaffolds = {name: found for name in names if (found := self._scaffold(name))}
+        # The makers of graded names that go out, less their marked lines.
+        self.scaffolding = {block for each in self.scaffolds.values() for block in each.blocks} - {
+            block for name in self.graded if name not in self.scaffolds for block in self.makers[name]
+        }
         self.only_for_hooks = self.needed - self._needed_by(self.graded) - self._used_by_others()
         self.answer_cells = {number for name in self.homes for number in self._answer_cells(name)}
         self.first_section = self._first_section()
@@ -50,6 +59,14 @@ class Master:
 
     def _home(self, name: str) -> Block | None:
         return next((block for block in reversed(self.makers[name]) if name in block.binds), None)
+
+    def _scaffold(self, name: str) -> Scaffold | None:
+        """None unless a solution is marked in what makes the variable, or in a step towards it in the same cell."""
+        home, makers = self.homes[name], self.makers[name]
+        steps = [block for block in home.cell.blocks if block not in self.solutions]
+        marked = {block for block in [*makers, *steps] if block.has_marked_solution}
+        needed = self._needed_by([name]) if marked else set()
+        return Scaffold(name, home, makers, needed, marked) if marked & needed else None
 
     def _needed_by(self, names: list[str]) -> set[Block]:
         """Those that plainly make the names, and are not replaced before they are used."""
@@ -80,21 +97,41 @@ class Master:
         return range(question.number if question else 0, last + 1)
 
     @cached_property
+    def unmarked(self) -> list[str]:
+        """The graded names whose solutions have no marker of Otter's or nbgrader's."""
+        others = ((name, home) for name, home in self.homes.items() if name not in self.scaffolds)
+        return [name for name, home in others if not home.has_markers and home.mark != "solution"]
+
+    @cached_property
+    def has_markers(self) -> bool:
+        return bool(self.scaffolds) or any(home.has_markers for home in self.homes.values())
+
+    @property
     def is_marked_up(self) -> bool:
         """Whether the instructor has marked every solution for Otter or nbgrader, and so meant the rest to go out."""
-        return all(home.has_markers or home.mark == "solution" for home in self.homes.values()) and any(
-            home.has_markers for home in self.homes.values()
-        )
+        return self.has_markers and not self.unmarked
+
+    def gives_the_rest_of(self, cell: CodeCell) -> bool:
+        """The same for one cell."""
+        if self.is_marked_up:
+            return True
+        return any(cell.is_solution) and not any(self.homes[name].cell is cell for name in self.unmarked)
 
     def starter_names(self) -> set[str]:
         """What the starters use, such as the default of a parameter."""
-        names: set[str] = set()
+        return {name for each in self._starter_statements for name in definitions.used_names(each)}
+
+    def outlined_names(self) -> set[str]:
+        """What the starters define, such as a class's own exception."""
+        return {name for each in self._starter_statements for name in definitions.bound_names(each)}
+
+    @cached_property
+    def _starter_statements(self) -> list[ast.stmt]:
+        statements = []
         for suite in self.suites:
-            try:
-                names.update(*map(definitions.used_names, ast.parse(suite.instructions.starter).body))
-            except SyntaxError:
-                continue
-        return names
+            with suppress(SyntaxError):
+                statements += ast.parse(suite.instructions.starter).body
+        return statements
 
     def needs_private_file(self, block: Block, withheld: set[str]) -> bool:
         """`withheld` are the files that the notebook writes in cells that were left out."""

@@ -19,6 +19,7 @@ class Why(Enum):
     UNUSED = "neither used nor named in the text"
     DEPENDS = "needs something else that was left out"
     UNREAD = "could not be read as code or Markdown"
+    BROKEN = "is not Python without its marked lines"
     COMMENT = "a remark that may give something away"
     ANSWER = "taken for a model answer"
     OTHER_GRADER = "sets up another grader"

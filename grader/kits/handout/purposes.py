@@ -18,17 +18,26 @@ class Purposes:
         master = self.master
         if block.only_imports or signs.only_sets_up(block, master.libraries):
             return True
-        if master.is_marked_up and block not in master.only_for_hooks:
+        if master.gives_the_rest_of(block.cell) and block not in master.only_for_hooks:
             return True
         if block.cell.says_given and not self._is_beside_solution(block):
             return True
         if not block.binds.isdisjoint(master.mentions.asked) or block in master.only_for_hooks:
             return False
-        if signs.only_gets_data(block) or block in self._prepared:
+        if signs.only_gets_data(block) or block in self._prepared or self.is_starting_point(block):
             return True
         if not self.offered.isdisjoint(block.binds | block.changes) and not self.is_working(block):
             return True
         return self._is_shared_value(block) if block in master.needed else self._is_demonstration(block)
+
+    def is_starting_point(self, block: Block) -> bool:
+        """Whether it first assigns a name that the text speaks of as there already: "start from `init` below"."""
+        mentions = self.master.mentions
+        names = mentions.pointed_at if self._is_beside_solution(block) else mentions.pointed_at | mentions.presumed
+        if not isinstance(block.statement, ast.Assign | ast.AnnAssign) or not block.binds <= names & self.offered:
+            return False
+        earlier = (each for each in self.master.blocks if each.place < block.place)
+        return bool(block.binds) and all(block.binds.isdisjoint(each.binds) for each in earlier)
 
     def _is_beside_solution(self, block: Block) -> bool:
         return not self.master.solutions.isdisjoint(block.cell.blocks)

@@ -1,4 +1,4 @@
-"""What a block looks like: loading data, a plain value, a plot, a test or a draft."""
+"""What a block looks like: loading data, a plain value, a plot or a draft."""
 
 import ast
 import re
@@ -14,7 +14,7 @@ _DRAWS = re.compile(r"default_rng|RandomState|(manual_)?seed$|rand|(standard_)?n
 _PLUMBING = {"Path", "join", "split", "splitlines", "strip", "list", "array", "StringIO", "DictReader", "reader"}
 _SHOWS = {"print", "display", "head", "tail", "info", "describe"}
 _PLOTS = {*PLOTS, "show", "subplots", "figure", "display"}
-_TESTS = re.compile(r"assert|(is|all)close|array_equal|approx|equals$")
+_COMPARES = re.compile(r"(close|equals?)$", re.IGNORECASE)
 
 
 def calls(block: Block) -> list[str]:
@@ -43,12 +43,6 @@ def plots(block: Block) -> bool:
     return not _PLOTS.isdisjoint(calls(block))
 
 
-def tests(block: Block) -> bool:
-    return any(isinstance(node, ast.Assert | ast.Compare) for node in block.nodes) or any(
-        map(_TESTS.match, calls(block))
-    )
-
-
 def only_sets_up(block: Block, libraries: set[str]) -> bool:
     """As `plt.style.use("ggplot")` does."""
     match block.statement:
@@ -71,6 +65,30 @@ def may_be_draft_of(block: Block, solution: Block) -> bool:
     if gets_data(block) or not any(isinstance(node, ast.Return | ast.Lambda) for node in block.nodes):
         return False
     return _parameters(block) == _parameters(solution) and isinstance(theirs, ast.FunctionDef)
+
+
+def is_another_way(block: Block, functions: set[str]) -> bool:
+    """Whether it works out, without the functions, what its cell then compares with the answer of one."""
+    if not block.reads.isdisjoint(functions) or gets_data(block):
+        return False
+    loops = any(isinstance(node, ast.comprehension) for node in block.nodes)
+    computes = loops or (bool(block.reads) and any(isinstance(node, ast.BinOp) for node in block.nodes))
+    return computes and any(block.binds & _compared_with(each, functions) for each in block.cell.blocks)
+
+
+def _compared_with(block: Block, functions: set[str]) -> set[str]:
+    """The names that it compares with a call of one of the functions, as in `np.allclose(slow, f(x))`."""
+    names = set()
+    for node in block.nodes:
+        if isinstance(node, ast.Compare):
+            sides = [node.left, *node.comparators]
+        elif isinstance(node, ast.Call) and _COMPARES.search(called_name(node.func)):
+            sides = node.args
+        else:
+            continue
+        if any(isinstance(side, ast.Call) and called_name(side.func) in functions for side in sides):
+            names |= {side.id for side in sides if isinstance(side, ast.Name)}
+    return names
 
 
 def _methods(definition: ast.ClassDef) -> set[str]:

@@ -22,9 +22,8 @@ class Sorting:
             if why := self._barred(block):
                 self.left_out[block] = why
         # Those that nothing more need be decided about.
-        self._settled = {each for each in master.blocks if each.mark == "given" or each.has_markers} - set(
-            self.left_out
-        )
+        marked = {each for each in master.blocks if each.mark == "given" or each.has_markers}
+        self._settled = (marked | master.scaffolding) - set(self.left_out)
         self._sort([block for block in master.blocks if block in master.needed])
         self._formulas = Formulas(step.statement for block in self.secret_blocks() for step in block.steps)
         others = [block for block in master.blocks if block not in master.needed]
@@ -36,7 +35,8 @@ class Sorting:
 
     def secret_blocks(self) -> list[Block]:
         """The solutions, and the code of theirs that stays behind."""
-        return [
+        marked = [block for block in self.master.blocks if block in self.master.scaffolding and block.has_markers]
+        return marked + [
             block
             for block, why in self.left_out.items()
             if block in self.master.solutions or (why is Why.ONLY_SOLUTION and not self.purposes.is_plain_value(block))
@@ -44,6 +44,10 @@ class Sorting:
 
     def _barred(self, block: Block) -> Why | None:
         master = self.master
+        if block in master.scaffolding:
+            return None if block.has_markers or block.mark == "given" else self.telling.why(block)
+        if any(block in scaffold.broken for scaffold in master.scaffolds.values()):
+            return Why.BROKEN
         if block in master.homes.values():
             return Why.IN_SPEC
         if block.mark in ("private", "solution"):
@@ -62,7 +66,7 @@ class Sorting:
         is_named = block.binds & self.purposes.offered or block.cell.says_given or self.master.is_marked_up
         if block.binds and not is_named and any(self._may_be_draft(block, home) for home in self.master.homes.values()):
             return Why.DRAFT
-        return None
+        return Why.REPEATS if not is_named and signs.is_another_way(block, self.graded) else None
 
     def _may_be_draft(self, block: Block, home: Block) -> bool:
         return block.is_definition == home.is_definition and signs.may_be_draft_of(block, home)
@@ -71,7 +75,7 @@ class Sorting:
         """Those that are meant for students go out, with what they are made from."""
         undecided = {block for block in blocks if block not in self.left_out and block not in self._settled}
         self._settled |= set(filter(self.purposes.is_for_students, undecided))
-        waiting = [block for block in blocks if block in self._settled and not block.has_markers]
+        waiting = [block for block in blocks if block in self._settled]
         while waiting:
             user = waiting.pop()
             for block in self._sources(user):
@@ -88,26 +92,31 @@ class Sorting:
         return Why.UNUSED if block.is_definition else Why.DRAFT
 
     def _sources(self, user: Block) -> list[Block]:
-        blocks = self.master.blocks
-        place, later = blocks.index(user), user.reads - user.reads_now
+        blocks, reads = self.master.blocks, user.shown_reads
+        place, later = blocks.index(user), reads - user.reads_now
         return [
             block
             for index, block in enumerate(blocks)
-            if not (block.binds | block.changes).isdisjoint(user.reads if index < place else later)
+            if not (block.binds | block.changes).isdisjoint(reads if index < place else later)
         ]
 
     def _can_go_with(self, block: Block, user: Block) -> bool:
         if block.is_definition:
             return block.binds.isdisjoint(self.master.mentions.asked)
+        if block.cell is user.cell and self.purposes.is_starting_point(user):
+            return block.binds.isdisjoint(self.master.mentions.asked)
         is_for_demonstration = block not in self.master.needed and self.purposes.uses_graded(user)
         return is_for_demonstration or not self.purposes.is_working(block)
+
+    def present_names(self) -> set[str]:
+        return {name for block in self.master.blocks if block not in self.left_out for name in block.binds}
 
     def absent_names(self) -> set[str]:
         """Those that only blocks which stay behind define."""
         blocks = self.master.blocks
-        present = {name for block in blocks if block not in self.left_out for name in block.binds}
         to_write = {name for block in blocks if block.mark == "solution" for name in block.binds}
-        return {name for block in self.left_out for name in block.binds} - present - to_write - self.graded
+        to_write |= self.graded | self.master.outlined_names()
+        return {name for block in self.left_out for name in block.binds} - self.present_names() - to_write
 
     def _drop_dependants(self) -> None:
         """They would only fail, and may hint at what is missing."""

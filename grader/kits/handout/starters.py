@@ -8,34 +8,51 @@ from grader.kits.handout.blocks import Block
 from grader.kits.handout.code import is_telling
 from grader.kits.handout.master import Master
 from grader.kits.handout.omissions import Omission, Why
+from grader.kits.handout.sorting import Sorting
 from grader.kits.secrets import Answers, spelt
 from grader.records.suite import Suite
-from grader.source.notebooks.markers import first_line
+from grader.source.notebooks.markers import first_line, scaffold
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 # A formula with fewer characters than this is as good as words.
 _TELLING = 10
 
 
-def starters_of(suite: Suite, master: Master, answers: Answers, *, is_stated: bool) -> dict[Block, str]:
-    """Nothing if the notebook does not define the part. A starter that the spec states is kept as it is."""
+def starters_of(suite: Suite, sorting: Sorting, answers: Answers, *, is_stated: bool) -> dict[Block, str]:
+    """Nothing if the notebook does not define the part. A starter that the spec states is kept as it is.
+
+    The starter is empty for a variable that the given code assigns.
+    """
+    master = sorting.master
     functions, starter = suite.instructions.functions, suite.instructions.starter.strip("\n")
     homes = {name: master.homes[name] for name in functions if name in master.homes}
     if not homes:
         return {}
+    if homes.get(functions[0]) in master.scaffolding:
+        return {master.makers[functions[0]][-1]: ""}
     if is_stated or suite.instructions.subject == "variable" or len(homes) < len(functions):
         return {min(homes.values(), key=master.blocks.index): starter}
     found: dict[Block, str] = {}
     for outline in ast.parse(starter).body:
-        home = homes[getattr(outline, "name", functions[0])]
-        lines = starter.split("\n")
-        for node, docstring in reversed(_docstrings(outline, home, master, answers)):
-            inner = node.body[0]
-            lines.insert(first_line(inner) - 1, textwrap.indent(docstring, " " * inner.col_offset))
-        end = (outline.end_lineno or 0) + len(lines) - starter.count("\n") - 1
-        text = "\n".join(lines[first_line(outline) - 1 : end])
+        name = getattr(outline, "name", functions[0])
+        if name not in homes and name in sorting.present_names():  # a class's own exception, which is given
+            continue
+        home = homes.get(name, homes[functions[0]])
+        is_class = name in homes and suite.instructions.subject == "class"
+        marked = scaffold(home.cell.cell.text, home.statement) if is_class else None
+        text = marked.rstrip() if marked else _documented(outline, starter, home, master, answers)
         found[home] = f"{found[home]}\n\n\n{text}" if home in found else text
     return found
+
+
+def _documented(outline: ast.stmt, starter: str, home: Block, master: Master, answers: Answers) -> str:
+    """One definition of the starter, with the docstrings of the solution."""
+    lines = starter.split("\n")
+    for node, docstring in reversed(_docstrings(outline, home, master, answers)):
+        inner = node.body[0]
+        lines.insert(first_line(inner) - 1, textwrap.indent(docstring, " " * inner.col_offset))
+    end = (outline.end_lineno or 0) + len(lines) - starter.count("\n") - 1
+    return "\n".join(lines[first_line(outline) - 1 : end])
 
 
 def _docstrings(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from grader.errors import LocatedError
 from grader.kits.handout.cells import MARK, Cell
@@ -18,6 +19,14 @@ _LABELLED = re.compile(
     rf"|<details>\s*<summary>[^\n]*?\b{_LABEL}\b.*?</details>",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
+# A cell that says that it is the answer, and holds one; and a cell that carries on from it.
+_ANSWER_CELL = re.compile(r"[\s>*_]*(?:(?:model|sample|reference) )?(?:solution|answer)[*_]*:\W*\w", re.IGNORECASE)
+_CARRIES_ON = re.compile(
+    r"[\s>*_]*(?:\$|!\[|[-+*] |(?:explanation|justification|reason(?:ing)?|proof|alternative(?:ly)?|because|therefore"
+    r"|thus|hence|so|this is because|that is|in other words|also|accept|award|deduct)\b)",
+    re.IGNORECASE,
+)
+_OTTER_PLACEHOLDER = "_Type your answer here, replacing this text._"
 
 
 def public_text(
@@ -74,16 +83,29 @@ def _remove_answer(cells: list[Cell], pieces: list[Piece], omissions: list[Omiss
     """Where the instructor has marked the answer, the text around it is theirs to keep."""
     if any(PLACEHOLDER in cells[each.cell].text[each.start : each.end] for each in pieces):
         return
+    pieces = _labelled(cells, pieces) or pieces
     for piece in pieces:
         cell = cells[piece.cell]
         before, answer, after = cell.text[: piece.start], cell.text[piece.start : piece.end], cell.text[piece.end :]
         if cell.mark == "given":
             before, answer = before + answer, ""
-        if answer.strip():
+        if answer.strip() not in ("", _OTTER_PLACEHOLDER):
             line = cell.text.count("\n", 0, piece.end - len(answer.lstrip())) + 1
             omissions.append(Omission(cell.number, line, Why.ANSWER, answer))
         kept = [before, PLACEHOLDER, after] if has_place and piece is pieces[0] else [before, after]
         cell.source = "\n\n".join(filter(None, kept))
+
+
+def _labelled(cells: list[Cell], pieces: list[Piece]) -> list[Piece]:
+    """Those of the answer, if a cell of its own begins with a label such as "**Solution:**"."""
+    found, prompts = list[Piece](), list[Piece]()
+    for before, piece in pairwise(pieces):
+        text = cells[piece.cell].text[piece.start : piece.end]
+        if text.strip() == _OTTER_PLACEHOLDER:
+            prompts.append(piece)
+        elif _ANSWER_CELL.match(text) or (before in found and _CARRIES_ON.match(text)):
+            found.append(piece)
+    return [*prompts, *found] if found else []
 
 
 def _refuse_if_reworded(cells: list[Cell], question: str, notebook: str) -> None:

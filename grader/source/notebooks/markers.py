@@ -35,6 +35,16 @@ def code_for_students(lines: list[str]) -> list[str | None]:
     return shown
 
 
+def solution_lines(lines: list[str]) -> list[bool]:
+    """Whether each line is marked as a solution, and not as a seed, a hidden test or the like."""
+    found, regions = [], list[str]()
+    for line in lines:
+        if marker := _IN_CODE.search(line):
+            regions = [*regions, marker[2].upper()] if marker[1].upper() == "BEGIN" else regions[:-1]
+        found.append("SOLUTION" in regions or bool(_SOLUTION_LINE.search(line.replace(" NO PROMPT", ""))))
+    return found
+
+
 def text_for_students(text: str, placeholder: str) -> str:
     lines = text.split("\n")
     places = zip(lines, _outside_regions(lines, _IN_TEXT))
