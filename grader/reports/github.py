@@ -41,7 +41,7 @@ def _append(variable: str, text: str) -> None:
 def _annotation(result: Result) -> str:
     location, title = (
         result.suspect or result.location,
-        f"{result.problem}: {words.VERDICTS[result.status].lower()}, {words.score_of(result)}",
+        f"{result.problem}: {words.verdict_of(result).lower()}, {words.score_of(result)}",
     )
     path = Path(result.submission)
     if location and not path.as_posix().endswith(location.file):  # the line is in a helper module

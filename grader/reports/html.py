@@ -160,7 +160,9 @@ def _page_names(students: list[list[Result]], folder: Path) -> list[str]:
 
 
 def _distribution(students: list[list[Result]]) -> list[tuple[str, int]]:
-    """Full marks have a bar of their own."""
+    """Full marks have a bar of their own. A problem counts only once nobody awaits a mark in it."""
+    waiting = {result.problem for own in students for result in own if result.status == "unmarked"}
+    students = [[result for result in own if result.problem not in waiting] for own in students]
     most = sum(result.max_score for result in students[0]) or 1
     totals = [total for own in students if (total := words.total_of(own)) is not None]
     counts = Counter(int(total / most * BINS + 1e-9) for total in totals)

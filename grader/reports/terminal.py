@@ -44,7 +44,7 @@ def report(results: list[Result]) -> Iterator[RenderableType]:
 def _one(result: Result, *, brief: bool) -> Iterator[RenderableType]:
     colour = COLOURS[result.status]
     yield Text.assemble(
-        (f" {words.VERDICTS[result.status]} ", f"bold reverse {colour}"),
+        (f" {words.verdict_of(result)} ", f"bold reverse {colour}"),
         (f" {words.score_of(result)} ", f"bold {colour}"),
         (f" {one_line(result.problem)}: {one_line(result.title)} ", "bold"),
         (f" {one_line(result.submission)}", "dim"),

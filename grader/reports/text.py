@@ -62,6 +62,11 @@ def points(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
+def verdict_of(result: Result) -> str:
+    """A written answer with less than full marks has not failed anything."""
+    return "MARKED" if result.question and result.mark is not None else VERDICTS[result.status]
+
+
 def score_of(result: Result) -> str:
     return f"{points(result.score) or '-'}/{points(result.max_score)}"
 
@@ -236,7 +241,7 @@ def so_far(results: list[Result]) -> str:
 
 def is_fine(result: Result) -> bool:
     """Whether it has nothing for its student to mend."""
-    return result.status in ("passed", "unmarked")
+    return result.status in ("passed", "unmarked") or bool(result.question and result.mark is not None)
 
 
 def is_missing_despite_files(result: Result) -> bool:
