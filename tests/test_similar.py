@@ -37,7 +37,7 @@ def pairs(run):
 
 
 def is_longer(source):
-    """A third of the corpus is: by its characters, less comments, docstrings, imports and what is never called."""
+    """Whether its functions and classes have 100 expressions, whatever their layout."""
     import ast
 
     tree = ast.parse(source)
@@ -74,6 +74,17 @@ def test_what_many_wrote_is_left_out_and_that_is_said(here):
     many = {f"s{number}": copy_of(LONG, number) for number in range(9)}
     run = compared(here, many | {"ann": OTHER, "bo": copy_of(OTHER)})
     assert pairs(run) == [("ann", "bo")] and "9 have just the same long code" in run.text
+
+
+def test_a_large_class_needs_fewer_rare_steps_but_still_no_short_answer(here):
+    """Both pairs have the same rare steps. Only the first has them in an answer that is long."""
+    crowd = {f"s{number}": SHORT.format(0) for number in range(1000)}
+    common = "".join(f"    assert abs(by * {k}) + len(xs) > {k}\n" for k in range(2, 8))
+    crowd |= {f"t{number}": SHORT.format(0).replace("    return", common + "    return") for number in range(30)}
+    rare = MIDDLING.format(0)
+    long = rare.replace("    return", common + "    return")
+    run = compared(here, crowd | {"ann": long, "bo": long, "cy": rare, "di": rare}, spec=here.toy)
+    assert pairs(run) == [("ann", "bo")]
 
 
 def test_a_script_matches_a_notebook_and_a_folder_of_modules(here):
@@ -245,6 +256,11 @@ def test_what_cannot_be_compared_is_named_and_nothing_runs_outside_the_sandbox(h
         "broken": f"def {FUNCTION}(:\n",
         "huge": LONG + "x = 1" + " + 1" * 30_000,
         "deep": f"def {FUNCTION}(x):\n    return x" + " + x" * 900,
+        "wide": LONG
+        + "if x: pass\n"
+        + "elif x: pass\n" * 100
+        + "else:\n"
+        + "".join(f" v{n} = x\n" for n in range(900)),
         "cell.ipynb": notebook(OTHER, "def ("),
         "two/a.py": LONG,
         "two/b.py": OTHER,
@@ -254,7 +270,14 @@ def test_what_cannot_be_compared_is_named_and_nothing_runs_outside_the_sandbox(h
     reasons = {
         each["student"]: each["reason"] for each in json.loads((here.path / "pairs.json").read_text())["not_compared"]
     }
-    expected = {"broken": "SyntaxError", "huge": "too large", "deep": "too deeply", "cell": "a cell", "two": "any of"}
+    expected = {
+        "broken": "SyntaxError",
+        "huge": "too large",
+        "wide": "nested blocks",
+        "deep": "too deeply",
+        "cell": "a cell",
+        "two": "any of",
+    }
     assert reasons.keys() == expected.keys()
     assert all(words in reasons[name] and f"class/{name}" in run.text for name, words in expected.items())
 

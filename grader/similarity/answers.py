@@ -7,9 +7,9 @@ from msgspec import Struct
 from grader.errors import in_words
 from grader.records.exercise import Exercise
 from grader.records.suite import Suite
-from grader.similarity.code import Code, NotComparable, programs_of
+from grader.similarity.code import Code, programs_of
 from grader.similarity.course_code import CourseCode
-from grader.similarity.graph import Step, shapes_of
+from grader.similarity.graph import NotComparable, Step, shapes_of
 from grader.submissions.choosing import Chooser, NoChoice
 from grader.submissions.entry import Entry
 

@@ -5,17 +5,13 @@ from collections.abc import Collection, Mapping
 
 from grader.records.submission import Submission
 from grader.records.suite import Instructions
-from grader.similarity.graph import Line, Step, used_by
+from grader.similarity.graph import Line, NotComparable, Step, used_by
 from grader.similarity.names import Names
 from grader.similarity.statements import StatementReader
 from grader.source import parsing
 from grader.source.code_files import Unreadable, read_code
 from grader.submissions.choosing.gathering import importable_as
 from grader.submissions.choosing.reading import MAX_REPAIRS, is_too_large
-
-
-class NotComparable(Exception):
-    """The message says why."""
 
 
 class Code:

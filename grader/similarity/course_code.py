@@ -1,13 +1,12 @@
 """The course's own code: what students were given, and what the reference shows to be the obvious way."""
 
-import ast
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from grader.records.exercise import Exercise
-from grader.similarity.code import Code, NotComparable, program_in
-from grader.similarity.graph import Step, shapes_of
+from grader.similarity.code import Code, program_in
+from grader.similarity.graph import NotComparable, Step, shapes_of
 from grader.source import definitions
 from grader.source.notebooks.markers import scaffold
 from grader.source.parsing import Program
@@ -34,24 +33,27 @@ class CourseCode:
         return far_shape in self.given or _squeezed(code.text_at(step.lines[0])) in self._given_lines
 
     def _read_references(self, exercise: Exercise) -> Iterator[str]:
-        """Notes their shapes, and gives the code that a notebook's handout may have."""
+        """Notes their shapes, and gives the starters that a notebook marks."""
         for path in exercise.sources:
             is_code = path.endswith(".py") or is_notebook(path)
             if is_code and (program := program_in(path, Path(path).read_bytes())):
                 self.obvious |= self._shapes(program)
                 if is_notebook(path):
-                    yield "\n".join(self._handed_out(program))
+                    yield from self._read_handout(program)
 
-    def _handed_out(self, notebook: Program) -> Iterator[str]:
+    def _read_handout(self, notebook: Program) -> Iterator[str]:
+        """Notes as given all that makes no graded name, and gives the outlines around marked solutions."""
+        given = Program([], [], {})
         for cell, statement in notebook.statements:
             source = notebook.sources.get(cell, "")
             if (definitions.bound_names(statement) | definitions.changed_names(statement)).isdisjoint(self._graded):
                 self._given_lines.update(
                     map(_squeezed, source.split("\n")[statement.lineno - 1 : statement.end_lineno])
                 )
-                yield ast.unparse(statement)
+                given.statements.append((cell, statement))
             elif outline := scaffold(source, statement):
                 yield outline
+        self.given |= self._shapes(given)
 
     def _shapes(self, program: Program | None) -> set[int]:
         with suppress(NotComparable):

@@ -8,6 +8,10 @@ Line = tuple[str, int]
 NEAR, FAR = 2, 3
 
 
+class NotComparable(Exception):
+    """The message says why."""
+
+
 class Step:
     """One operation. Its `inputs` are part of what it is; what it `brings`, as a function its body, is only used."""
 

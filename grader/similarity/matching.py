@@ -38,9 +38,11 @@ class Match(Struct, frozen=True):
     second: int
     steps: float
     similarity: float
+    # What those steps count for in a class of this size.
+    worth: float
 
     def clears(self, bar: Bar) -> bool:
-        return self.steps >= bar.steps and self.similarity >= bar.similarity
+        return self.worth >= bar.steps and self.similarity >= bar.similarity
 
 
 class Index:
@@ -52,6 +54,8 @@ class Index:
                 holders[shape].append(place)
         authors = [answer.author for answer in answers]
         self._most = max(RING, min(LARGEST_RING, math.isqrt(len(set(authors))) // 2))
+        # To be rare among thousands says more than among a few: twice as much at 10,000 as at 100.
+        self._rarity = max(1, math.log10(len(set(authors)) or 1) / 2)
         self._rare = {
             shape: places for shape, places in holders.items() if len({authors[each] for each in places}) <= self._most
         }
@@ -64,7 +68,7 @@ class Index:
                 counts.update(self._rare.get(near) or self._rare[far])
             for second, count in counts.items():
                 if (
-                    count >= bar.steps
+                    count * self._rarity >= bar.steps
                     and second > first
                     and self._answers[first].author != self._answers[second].author
                 ):
@@ -89,7 +93,10 @@ class Index:
     def _match(self, first: int, second: int) -> Match:
         shared = self._shared(first, second), self._shared(second, first)
         shorter = min(len(self._unusual[first]), len(self._unusual[second]))
-        return Match(first, second, min(map(self._weight, shared)), min(map(len, shared)) / max(shorter, 1))
+        steps = min(map(self._weight, shared))
+        # No answer is worth more than its length, so a short one stays short.
+        lengths = (self._weight(self._answers[each].shapes) for each in (first, second))
+        return Match(first, second, steps, min(map(len, shared)) / max(shorter, 1), min(steps * self._rarity, *lengths))
 
     def _shared(self, mine: int, theirs: int) -> dict[int, int]:
         """The unusual steps of one answer that the other has too."""

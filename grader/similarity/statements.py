@@ -4,11 +4,13 @@ import ast
 from collections.abc import Collection
 
 from grader.similarity.expressions import ExpressionReader
-from grader.similarity.graph import Step
+from grader.similarity.graph import NotComparable, Step
 from grader.similarity.names import LIBRARY, OWN_MODULE, Names, Scope
 from grader.source.definitions import is_main_guard
 
 _ENDINGS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+# Each name that a block assigns is joined again in every block around it, so size alone does not bound this.
+MAX_JOINS = 50_000
 
 
 class StatementReader(ExpressionReader):
@@ -17,6 +19,7 @@ class StatementReader(ExpressionReader):
     def __init__(self, names: Names, own_modules: Collection[str], called: Collection[str]) -> None:
         super().__init__(names)
         self.own_modules, self.called = own_modules, called
+        self._joins = 0
 
     def read(self, statements: list[ast.stmt]) -> None:
         for node in statements:
@@ -86,10 +89,16 @@ class StatementReader(ExpressionReader):
         # A test that decides only dead values is dead too.
         if len(self.scope.effects) > effects or any(isinstance(each, _ENDINGS) for each in node.body + node.orelse):
             self.scope.effects.append(test)
-        for name in branches[0] | branches[1]:
+        for name in self._counted(branches[0] | branches[1]):
             values = [value for branch in branches if (value := branch.get(name) or self.scope.get(name))]
             self.scope.values[name] = self.step("IfExp", [test, *values], node) if len(values) > 1 else values[0]
             self.scope.values[name].brings.append(test)
+
+    def _counted(self, names: Collection[str]) -> Collection[str]:
+        self._joins += len(names)
+        if self._joins > MAX_JOINS:
+            raise NotComparable("it has too many variables in nested blocks")
+        return names
 
     def _branch(self, statements: list[ast.stmt]) -> dict[str, Step]:
         """The values that it gives to names."""
@@ -109,7 +118,7 @@ class StatementReader(ExpressionReader):
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While, item: Step | None) -> None:
         """A value that is carried round a loop is made from its first value and its next."""
         carried = {}
-        for name in _assigned_in(node.body):
+        for name in self._counted(_assigned_in(node.body)):
             if first := self.scope.get(name):
                 carried[name] = self.scope.values[name] = self.step("carried", [first], node)
         if isinstance(node, ast.While):

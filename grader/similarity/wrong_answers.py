@@ -23,7 +23,8 @@ def with_same_rare_mistake(matches: list[Match], authors: list[int], grade: Grad
         if new := sorted(places - mistakes.keys()):
             mistakes.update(zip(new, (each.behaviour if is_particular(each) else "" for each in grade(new))))
 
-    look_at({place for match in matches for place in (match.first, match.second)})
+    look_at({match.first for match in matches})
+    look_at({match.second for match in matches if mistakes[match.first]})
     alike = [match for match in matches if mistakes[match.first] and mistakes[match.first] == mistakes[match.second]]
     if not alike:
         return set()
