@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import copies
 import notebooks
 import peers
 import scale
@@ -24,6 +25,8 @@ FIGURES = [
     notebooks.notebooks,
     notebooks.libraries,
     notebooks.endless_loops,
+    copies.copies_found,
+    copies.copies_speed,
 ]
 
 
