@@ -213,6 +213,59 @@ def test_objects_as_arguments_and_answers_with_a_precondition_and_a_known_mistak
     assert check.status == 0 and "all 1 known mistakes are caught" in check.text, check.text
 
 
+BOX = """\
+class Box:
+    def __init__(self, side):
+        if side == 0: raise ValueError
+        self.side, self.turns = side, 0
+    def turn(self): self.turns += 1
+    def area(self): return self.side**2 + self.turns
+    def grown(self, by): return Box(self.side + by)
+def small(side, calls): return side != 7
+"""
+
+
+def test_an_object_shares_nothing_with_another_or_with_the_one_it_makes(here):
+    spec = "reference: c.py\nclass: Box\ninputs: {side: {type: int, min: 0, max: 9}}\ngenerated: {count: 40}\n"
+    spec += "methods: {turn: {}, area: {}, grown: {by: {type: int, min: 0, max: 2}}}\nraises: [ValueError]\n"
+    spec += "precondition: small\ncases: [{name: a, args: {side: 2}, calls: [[another object, 0], area], answer: [ValueError, 4]}]"
+    # Only an object that is made from outside, so that `grown` does not give it away.
+    shared = BOX.replace("Box(self.side + by)", "Box(self.side + by, True)").replace(
+        "self, side)", "self, side, own=False)"
+    )
+    shared = shared.replace(
+        "self.side, self.turns = side, 0", "self.turns = 0; setattr(self if own else Box, 'side', side)"
+    )
+    students = {
+        "right": BOX.replace(
+            "side == 0: raise ValueError", "side in (0, 7): raise (KeyError if side else ValueError)"
+        ).replace("Box(self.side + by)", "Grown(self.side + by)")
+        + "class Grown(Box):\n def __init__(self, side): self.side, self.turns = side, 0",
+        "shared": shared,
+        "itself": BOX.replace("return Box(", "return self if by == self.turns == 0 else Box("),
+    }
+    results = here.submit_all(students, spec=here.problem(spec, BOX, "c"))
+    assert statuses(results) == {"right": "passed", "shared": "failed", "itself": "failed"}
+    assert "\nanother = Box(" in results["shared"]["counterexample"]["call"]
+    assert "affect another" in results["shared"]["hints"][0]
+    assert (
+        "gives the object itself, where it should give another `Box`" in results["itself"]["counterexample"]["reason"]
+    )
+
+
+@pytest.mark.parametrize(
+    "declared", ["{type: custom, strategy: sides}", "{type: array, shape: [2], as: series, min: 1, max: 9}"]
+)
+def test_a_constructor_may_take_what_a_library_or_a_strategy_makes(here, declared):
+    source = "class C:\n    def __init__(self, xs): self.xs = xs.copy()\n    def total(self): return sum(self.xs)\n"
+    sides = "def sides():\n    from hypothesis import strategies as st\n    return st.lists(st.integers(1, 9))"
+    spec = (
+        f"reference: c.py\nclass: C\ninputs: {{xs: {declared}}}\nmethods: {{total: {{}}}}\ngenerated: {{count: 20}}\n"
+    )
+    spec = here.problem(spec + "cases: [{name: a, args: {xs: [1, 2]}, calls: [total]}]", source + sides, "c")
+    assert here.submit(source, spec=spec).result["status"] == "passed"
+
+
 def test_a_precondition_that_few_long_lists_meet_still_gives_long_ones(here):
     rule = """
         def never_empty(calls):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from grader.judging.calls import calls_of
-from grader.records.interface import OTHER_OBJECT, shows_a_value
+from grader.records.interface import OBJECT_STEPS, shows_a_value
 from grader.records.suite import Suite
 from grader.values import Raises, unpack
 
@@ -23,7 +23,7 @@ def unseen_calls(suite: Suite) -> Iterator[str]:
         calls, answers = calls_of(case.test), unpack(case.test.expected)
         if not isinstance(answers, Raises) and calls[-1][0] not in showing and not shows_a_value(answers[-1:]):
             yield f"case `{case.name}` ends with `{calls[-1][0]}`, and no later call looks at what that does"
-    used = {call[0] for test in suite.all_tests for call in calls_of(test)} - {OTHER_OBJECT}
+    used = {call[0] for test in suite.all_tests for call in calls_of(test)} - {*OBJECT_STEPS}
     yield from (f"`{name}` is never called" for name in suite.instructions.interface.methods if name not in used)
 
 

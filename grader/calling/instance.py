@@ -9,7 +9,7 @@ from typing import Any
 from grader.calling.base import WayOfCalling, as_answer, call_with, keep_answers
 from grader.calling.special import SPECIAL
 from grader.errors import nearest
-from grader.records.interface import AN_OBJECT, ITSELF, OTHER_OBJECT, Method, with_objects
+from grader.records.interface import AN_OBJECT, ANOTHER_OBJECT, ITSELF, OTHER_OBJECT, Method, with_objects
 from grader.records.suite import Instructions
 from grader.values import LEFT_OUT, ArrayData, Raises, TooBig, pack_answer, unpacker
 from grader.values.data import Either
@@ -62,7 +62,10 @@ class _Calls:
             for current, (name, *values) in with_objects(calls):
                 if current == len(made):
                     made.append(self._new(again))
-                answers.append(None if name == OTHER_OBJECT else self._answer(made[current], name, values))
+                if name == ANOTHER_OBJECT:
+                    answers.append(self._make_another(values))
+                else:
+                    answers.append(None if name == OTHER_OBJECT else self._answer(made[current], name, values))
         except BaseException as error:
             keep_answers(error, answers)
             raise
@@ -71,6 +74,20 @@ class _Calls:
     def _new(self, given: list[Any]) -> Any:
         constructor = self.interface.constructor
         return call_with(self.kind, given, constructor.parameters, constructor.by_position)
+
+    def _make_another(self, given: list[Any]) -> Raises | None:
+        try:
+            self._new(given)
+        except Exception as error:
+            if refusal := self._refusal(error):
+                return refusal
+            raise
+        return None
+
+    def _refusal(self, error: Exception) -> Raises | None:
+        """The exception as a call's answer, if it is one."""
+        named = tuple(kind for kind in as_answer(error).kinds if kind in self.interface.raises)
+        return Raises(named) if named else None
 
     def _with_objects(self, method: Method, values: list[Any]) -> list[Any]:
         return [self._new(value[1:]) if place in method.objects else value for place, value in enumerate(values)]
@@ -81,14 +98,14 @@ class _Calls:
             value = self._call(target, method, self._with_objects(method, values) if method.objects else values)
             if type(value) in _SCALARS:
                 return value
-            if method.kind == "silent" and value is target:
+            if value is target and (method.kind == "silent" or method.makes_new):
                 return ITSELF
             value = self._opened(value, DEPTH, is_a_view=is_a_view)
         except (UnfitMember, TooBig, MemoryError):
             raise
         except Exception as error:
-            if named := tuple(kind for kind in as_answer(error).kinds if kind in self.interface.raises):
-                return Raises(named)
+            if refusal := self._refusal(error):
+                return refusal
             raise
         # A copy, since later calls may change what was returned.
         return _unpack(pack_answer(value, max_values=self.max_values))

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.calling.special import SPECIAL
-from grader.records.interface import AN_OBJECT, ITSELF, OTHER_OBJECT, Method, with_objects
+from grader.records.interface import AN_OBJECT, ANOTHER_OBJECT, ITSELF, OTHER_OBJECT, Method, with_objects
 from grader.records.suite import Suite, Test
 from grader.values import LEFT_OUT, Raises, unpack
 from grader.values.literals import literal
@@ -40,7 +40,9 @@ class CallWriter:
         self.interface, self.name = suite.instructions.interface, suite.instructions.functions[0]
         self.decimals, self.most = suite.decimals, most
         word = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", self.name).lower()
-        is_taken = iskeyword(word) or hasattr(builtins, word) or word in (self.name, "other", _RETURNED, "random")
+        is_taken = (
+            iskeyword(word) or hasattr(builtins, word) or word in (self.name, "other", "another", _RETURNED, "random")
+        )
         self.variables = (f"my_{word}" if is_taken else word, "other")
 
     def _texts(self, method: Method, values: list[Any]) -> list[str | None]:
@@ -82,7 +84,9 @@ class CallWriter:
             return [Step(new, expected)]
         steps, has_other = [Step(f"{self.variables[0]} = {new}", None)], False
         for (current, (name, *values)), answer in zip(with_objects(calls), expected):
-            if name != OTHER_OBJECT:
+            if name == ANOTHER_OBJECT:
+                steps.append(Step(f"another = {self._new(values)}", answer))
+            elif name != OTHER_OBJECT:
                 steps.append(Step(self.call(self.variables[current], name, values), answer))
             else:
                 steps.append(Step("" if has_other else f"{self.variables[1]} = {new}", None))

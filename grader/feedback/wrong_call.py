@@ -10,7 +10,7 @@ from grader.feedback.wording import counted
 from grader.judging.calls import CONSTRUCTOR, WrongCall, calls_of, first_wrong_call
 from grader.judging.judge import Outcome
 from grader.records.failure import Failure
-from grader.records.interface import OTHER_OBJECT
+from grader.records.interface import OBJECT_STEPS
 from grader.records.suite import Suite
 from grader.sandbox.messages import Raised, Returned
 from grader.suites.simplicity import is_faint_error
@@ -55,7 +55,7 @@ def call_failure(suite: Suite, outcome: Outcome, usual: Failure | None) -> Failu
     writer, reply = CallWriter(suite, most=6), outcome.reply
     found = difference(writer, outcome, wrong)
     method = writer.name if wrong.index == CONSTRUCTOR else calls_of(outcome.test)[wrong.index][0]
-    method = writer.name if method == OTHER_OBJECT else method
+    method = writer.name if method in OBJECT_STEPS else method
     code, expected, got = f"`{found.step.code}`", found.step.answer, found.got
     if wrong.has_crashed and usual and isinstance(reply, Raised):
         if reply.kinds[0] == UnfitMember.__name__:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.judging.judge import UNREADABLE, Outcome
-from grader.records.interface import OTHER_OBJECT, with_objects
+from grader.records.interface import ANOTHER_OBJECT, OBJECT_STEPS, with_objects
 from grader.records.suite import Suite, Test
 from grader.sandbox.messages import Raised
 from grader.values import Raises, compare, pack_answer, pack_arguments, plain, unpack, unpack_like
@@ -58,8 +58,10 @@ def up_to(test: Test, index: int) -> Test:
 def last_object_alone(test: Test) -> Test:
     """The test with only the calls on the object of its last call."""
     placed = list(with_objects(calls_of(test)))
-    last = placed[-1][0]
-    return _with_only(test, [i for i, (own, call) in enumerate(placed) if own == last and call[0] != OTHER_OBJECT])
+    last, last_call = placed[-1]
+    if last_call[0] == ANOTHER_OBJECT:
+        return _with_only(test, [len(placed) - 1])
+    return _with_only(test, [i for i, (own, call) in enumerate(placed) if own == last and call[0] not in OBJECT_STEPS])
 
 
 def _with_only(test: Test, kept: list[int]) -> Test:

@@ -12,7 +12,7 @@ from grader.judging.calls import CONSTRUCTOR, wrong_calls
 from grader.judging.credit import BEYOND_LUCK, ENOUGH_INPUTS
 from grader.judging.judge import Outcome
 from grader.judging.stubs import as_answers
-from grader.records.interface import OTHER_OBJECT, shows_a_value
+from grader.records.interface import OBJECT_STEPS, shows_a_value
 from grader.records.suite import Suite, Test
 from grader.values import Raises, pack_answer, unpack
 
@@ -132,7 +132,7 @@ def _calls(arguments: bytes, expected: bytes) -> list[_Call]:
     if isinstance(answers, Raises):
         return [_call("__init__", answers, [], [])]
     made = (
-        _call("__init__" if name == OTHER_OBJECT else name, answer, given, values)
+        _call("__init__" if name in OBJECT_STEPS else name, answer, given, values)
         for (name, *values), answer in zip(calls, answers)
     )
     return [_call("__init__", None, [], []), *made]

@@ -11,6 +11,10 @@ from msgspec import Struct
 
 # Stands in a list of calls where they turn to a second object, or back. It is made as the first one was.
 OTHER_OBJECT = "other object"
+# Stands in a list of calls, with the constructor's arguments, where an object is made and left alone.
+ANOTHER_OBJECT = "another object"
+# The steps in a list of calls that are no method's.
+OBJECT_STEPS = (OTHER_OBJECT, ANOTHER_OBJECT)
 # The answer of a silent method that returns the object itself.
 ITSELF = "<self>"
 # The one key of the answer that stands for an object of the class. Under it is what each of `Interface.views` gives.
@@ -26,6 +30,8 @@ class Method(Struct, frozen=True):
     kind: Literal["method", "silent", "attribute"] = "method"
     # The places of the parameters that take an object of the class. Each is given as a call of the constructor.
     objects: list[int] = []
+    # Whether it must return a new object of the class, and not the one that it is called on.
+    makes_new: bool = False
 
 
 class Interface(Struct, frozen=True):
@@ -47,7 +53,7 @@ def with_objects(calls: list[list[Any]]) -> Iterator[tuple[int, list[Any]]]:
 
 
 def has_two_objects(calls: list[list[Any]]) -> bool:
-    return any(call[0] == OTHER_OBJECT for call in calls)
+    return any(call[0] in OBJECT_STEPS for call in calls)
 
 
 def shows_a_value(answers: list[Any]) -> bool:

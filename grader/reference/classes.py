@@ -14,7 +14,7 @@ from grader.errors import suggestion
 from grader.inputs.base import Input
 from grader.inputs.call import NewObject
 from grader.inputs.types.calls import Calls
-from grader.records.interface import OTHER_OBJECT, Interface, Method, with_objects
+from grader.records.interface import ANOTHER_OBJECT, OTHER_OBJECT, Interface, Method, with_objects
 from grader.spec.reader import Spec
 from grader.values import LEFT_OUT
 
@@ -75,7 +75,15 @@ class GradedClass:
                 raise self.spec.error(message, "methods", name)
             return Method(name, list(parameters), len(parameters), "attribute", objects)
         method = self._checked(name, parameters, "methods", name)
-        return replace(method, kind="silent" if name in self.silent else "method", objects=objects)
+        if name in self.silent:
+            return replace(method, kind="silent", objects=objects)
+        return replace(method, objects=objects, makes_new=self._makes_new(name))
+
+    def _makes_new(self, name: str) -> bool:
+        """Whether it returns only calls of the constructor. That matters only if some method changes an object."""
+        returned = [ast.parse(code, mode="eval").body for code in self._returns(name) or ()]
+        makers = {ast.unparse(each.func) if isinstance(each, ast.Call) else "" for each in returned}
+        return bool(self.silent and makers) and makers <= {self.problem.class_, "type(self)", "self.__class__"}
 
     @cached_property
     def _members(self) -> set[str]:
@@ -141,7 +149,9 @@ class GradedClass:
             lists: dict[int, list[Any]] = {0: []}
             passed = []  # the objects that are arguments
             for current, (name, *values) in with_objects(calls):
-                if name != OTHER_OBJECT:
+                if name == ANOTHER_OBJECT:
+                    passed.append((values, list[Any]()))
+                elif name != OTHER_OBJECT:
                     lists.setdefault(current, []).append([name, *self._filled(methods[name], values)])
                     passed += [(values[place][1:], list[Any]()) for place in methods[name].objects]
             objects = [*passed, *((given, own) for own in lists.values())]

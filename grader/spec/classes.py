@@ -36,13 +36,23 @@ def with_calls(problem: Problem, root: Node) -> Problem:
     name = "calls"
     while name in problem.inputs or name in problem.dimensions:
         name += "_"
-    declared = Calls(methods=methods, two_objects=True)
+    declared = Calls(methods=methods, two_objects=True, constructor=_for_another_object(problem))
     problem = replace(problem, inputs=problem.inputs | {name: declared})
     cases = [
         replace(case, args=case.args | {name: _calls(case, root.child("cases", index), problem, declared)})
         for index, case in enumerate(problem.cases)
     ]
     return replace(problem, cases=cases)
+
+
+def _for_another_object(problem: Problem) -> dict[str, Input]:
+    """The constructor's inputs, unless one can only be a whole input, and so cannot stand in a list of calls."""
+    try:
+        for declared in problem.inputs.values():
+            replace(declared, optional=False).check_as_part()
+    except BadDeclaration:
+        return {}
+    return problem.inputs
 
 
 def _declared(parameter: Input | str, problem: Problem, node: Node) -> Input:

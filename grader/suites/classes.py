@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.inputs.node import Node
-from grader.records.interface import ITSELF, shows_a_value
+from grader.records.interface import ITSELF, OBJECT_STEPS, shows_a_value
 from grader.records.suite import Test
 from grader.records.traits import Trait
 from grader.reference.reference import Reference
@@ -42,7 +42,7 @@ def call_traits(test: Test) -> Iterator[Trait]:
     if isinstance(answers, Raises):
         return iter([Trait(f"the constructor should raise {answers.kinds[0]}")])
     refused = {(call[0], each.kinds[0]) for call, each in zip(calls, answers) if isinstance(each, Raises)}
-    return (Trait(f"`{method}` should raise {kind}") for method, kind in sorted(refused))
+    return (Trait(f"`{method}` should raise {kind}") for method, kind in sorted(refused) if method not in OBJECT_STEPS)
 
 
 def refuse_if_nothing_shows(reference: Reference, tests: list[Test]) -> None:

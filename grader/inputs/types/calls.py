@@ -19,7 +19,7 @@ from grader.inputs.profiles import Profile
 from grader.inputs.sequences import rearranged
 from grader.inputs.sizes import Dimensions, Length, Measure, Name, Range
 from grader.inputs.slots import replaced
-from grader.records.interface import OTHER_OBJECT, has_two_objects
+from grader.records.interface import ANOTHER_OBJECT, OBJECT_STEPS, OTHER_OBJECT, has_two_objects
 from grader.records.traits import Trait
 from grader.values import LEFT_OUT, is_number
 
@@ -41,8 +41,12 @@ class Calls(Container, frozen=True, kw_only=True, tag="calls"):
     silent: list[Name] = []
     # Whether the calls sometimes turn to a second object.
     two_objects: bool = False
+    # With these parameters, the calls sometimes make another object, which must leave the first as it was.
+    constructor: dict[Name, Input] = {}
 
     def call(self, name: str) -> Call:
+        if name == ANOTHER_OBJECT:
+            return Call(name=name, parameters=self.constructor)
         return _TURN if name == OTHER_OBJECT else Call(name=name, parameters=self.methods[name])
 
     def parts(self) -> list[Input]:
@@ -64,6 +68,8 @@ class Calls(Container, frozen=True, kw_only=True, tag="calls"):
         raise BadDeclaration("`calls` stands for a whole input, not a part of one")
 
     def _allows(self, name: Any) -> bool:
+        if name == ANOTHER_OBJECT:
+            return bool(self.constructor)
         return type(name) is str and (name in self.methods or (self.two_objects and name == OTHER_OBJECT))
 
     def read(self, node: Node) -> Any:
@@ -103,6 +109,9 @@ class Calls(Container, frozen=True, kw_only=True, tag="calls"):
         for _ in range(turns):
             plan.turn_to_other_object()
             plan.add_many(drawing.integer(0, min(count, 3)))
+        if bool(self.constructor) and drawing.in_turn("another object", (False, True, False, False, False)):
+            with suppress(Outside):
+                plan.calls.append(self.call(ANOTHER_OBJECT).draw(drawing))
         plan.look()
         return self.fit(plan.calls, drawing)
 
@@ -178,10 +187,11 @@ class Calls(Container, frozen=True, kw_only=True, tag="calls"):
         yield from length_traits(name, value, self.lengths())
         if has_two_objects(value):
             yield Trait("there are two objects", "branch")
-        counts = Counter(call[0] for call in value if call[0] != OTHER_OBJECT)
+        calls = [call for call in value if call[0] not in OBJECT_STEPS]
+        counts = Counter(call[0] for call in calls)
         words = {f"`{method}` is used" for method in counts}
         words |= {f"`{method}` is used more than once" for method, count in counts.items() if count > 1}
-        for method, *arguments in value:
+        for method, *arguments in calls:
             left_out = [each for each, given in zip(self.call(method).parameters, arguments) if given is LEFT_OUT]
             words |= {f"`{method}` is used without `{parameter}`" for parameter in left_out}
         yield from (Trait(each) for each in sorted(words))
