@@ -215,7 +215,8 @@ def test_comprehensions_forbidden(here):
             {
                 "plain": FOR,
                 "last_item": function("for n in range(n + 1): pass"),
-                "only_checks": function("try:", " for x in [n]: len(x)", "except TypeError: pass"),
+                "only_checks": function("try:", " for x in ['', n]: len(x)", "except TypeError: pass"),
+                "recurses": "def f(n):\n for k in [n - 1, 0][: 2 * (n > 0)]: n += f(k)\n return n",
                 "table": function(top="T = [0]\nfor i in range(1, 10): T.append(T[-1] + i)", returns="T[n]"),
                 "module": {"main.py": "from t import g as f", "t.py": FOR.replace("def f", "def g")},
             },
@@ -224,13 +225,19 @@ def test_comprehensions_forbidden(here):
                 "comprehension": COMPREHENSIONS["list"],
                 "empty": function("for i in []: n += 1"),
                 "idle": function("for i in range(n): pass"),
+                "one_turn": function(f"for i in [0, 1]: return {FORMULA}"),
                 "in_a_test": function("getattr(n, str(n), 0)", after="def t():\n for i in [1]: print(f(i))\nt()"),
             },
         ),
         (
             "while",
             {"plain": WHILE, "in_the_test": function("xs = [0, 1]", "while xs.pop(): pass")},
-            {"for": FOR, "never": function("while n < 0: n += 1"), "idle": function("while True: break")},
+            {
+                "for": FOR,
+                "never": function("while n < 0: n += 1"),
+                "idle": function("while True: break"),
+                "one_turn": function(f"while True: return {FORMULA}"),
+            },
         ),
         (
             "comprehension",
@@ -247,7 +254,15 @@ def test_comprehensions_forbidden(here):
 def test_a_loop_required(here, construct, passing, failing):
     reference = next(iter(passing.values()))
     results = graded(here, f"require: [{construct}]", passing | failing, reference)
-    assert_sorted_out(results, passing, "is required in this problem, but none of yours ran")
+    assert_sorted_out(results, passing, "is required in this problem, but none of yours")
+    assert construct != "for" or "generator expression does not count" in results["comprehension"]["message"]
+
+
+def test_a_built_in_type_is_forbidden_where_it_is_used_and_not_where_it_is_tested(here):
+    passing = {"tests": function("x: str = isinstance(n, str | slice) or type(n) in (str, bytes)", "[n][0]")}
+    uses = ["[n][::-1]", "type('')(n)", "''.__class__(n)", "isinstance(str(n), int)", "str in [str]"]
+    failing = {f"uses_{index}": function(each) for index, each in enumerate(uses)}
+    assert_sorted_out(graded(here, "forbid: [str, slice]", passing | failing), passing, "is not allowed")
 
 
 def test_a_loop_that_never_ends_has_been_used(here):
@@ -278,23 +293,33 @@ def test_the_rules_are_shown_and_go_into_a_kit(here):
     assert "recursion is required" in here.submit(function(), spec=suite).text
 
 
-def test_a_requirement_may_be_met_in_an_earlier_part_that_is_wrong(here):
+def test_an_earlier_part_neither_breaks_nor_meets_a_later_ones_rules(here):
     spec = """\
         reference: f.py
         inputs: {n: {type: int, min: 0, max: 9}}
         generated: {count: 10}
         cases: [{name: two, args: {n: 2}}]
-        parts: [{id: f, function: f}, {id: g, function: g, require: [recursion]}]
+        parts: [{id: f, function: f}, {id: g, function: g, forbid: [for, sum], require: [recursion]}]
         """
-    later = "def g(n): return 2 * f(n)"
-    students = {"recurses": RECURSIVE.replace("n +", "n -") + later, "loops": FOR.replace("+=", "-=") + later}
-    for name, source in students.items():
-        here.write(f"class/{name}.py", source)
-    results = here.grade(here.problem(spec, RECURSIVE + later, "f"), "class").results
-    assert {each["student"]: each["status"] for each in results if each["problem"] == "f.g"} == {
-        "recurses": "passed",
-        "loops": "failed",
+    later = "def g(n): return f(n) + g(n - 1) if n else 0\n"
+    helped = FOR.replace("def f", "def helper") + "def f(n): return sum([helper(n)])\n"
+    students = {
+        "loops": (helped + later, "passed"),
+        "wrong_loop": (FOR.replace("+=", "-=") + later, "passed"),
+        "reflects": (helped + later.replace("f(n)", "globals()['f'](n)"), "passed"),
+        "mutual": (
+            f"def f(n, back=0): return g(n) if back else {FORMULA}\n" + later.replace("g(n - 1)", "f(n - 1, 1)"),
+            "passed",
+        ),
+        "same_helper": (helped + later.replace("f(n)", "helper(n)"), "a `for` loop is not allowed"),
+        "own_use": (helped + later.replace("f(n)", "sum([f(n)])"), "`sum` is not allowed"),
+        "only_there": (RECURSIVE + "def g(n): return f(n) * (n + 2) // 3", "recursion is required"),
     }
+    for name, (source, _) in students.items():
+        here.write(f"class/{name}.py", source)
+    results = here.grade(here.problem(spec, FOR + later, "f"), "class").results
+    told = {each["student"]: each["message"] or each["status"] for each in results if each["problem"] == "f.g"}
+    assert {name: told[name] for name, (_, words) in students.items() if words not in told[name]} == {}
 
 
 @pytest.mark.parametrize(

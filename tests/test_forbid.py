@@ -208,7 +208,8 @@ def test_what_others_use_inside_and_honest_reflection_are_allowed(here):
         "own_method": function("getattr(Pile(xs), 'so' + 'rt')()", top=PILE),
         "own_caller": function("operator.methodcaller('so' + 'rt')(Pile(xs))", top=f"{IMPORTS}\n{PILE}"),
         "own_function": function("globals()['sorted'](xs)", top="def sorted(xs): pass"),
-        "type_of_a_value": function("type({1})(xs)"),
+        "type_of_a_value": function("type({1} | {2})(xs)"),
+        "tests_a_type": function("isinstance(xs, (set, list))", "type(xs) is set", "type(xs) == type({1})"),
         "unused_helper": function("globals()", top="def check(xs): return sorted(xs)"),
         "tests": function(
             "use(builtins, 'min', xs)",

@@ -103,7 +103,7 @@ def test_a_listed_solution_that_is_wrong_excuses_nobody(here):
         ("return sorted(range(len(x)), key=x.item)", "keeps equal values in their order"),
         ("return list(x).index(max(x))", "takes the first of equal values"),
         ("import pandas; return pandas.Series(x).idxmax()", "takes the first of equal values"),
-        ("return round(len(x) / 8, 2)", "takes an exact half to the even number"),
+        ("return round(len(x) / 8, 2)", None),
         ("return np.where(x > 0, x, 0)[: 2 if len(x) < 5 else 3]", None),
     ],
 )
@@ -277,10 +277,14 @@ def test_a_failing_input_can_be_pasted_whatever_its_name(here):
         ("round(c * 1.11 / 4, 2)", "round((c + c * 11 / 100) / 4, 2)"),
         ("f'{c / 1000:.2f}'", "'%.2f' % (c * 0.001)"),
         ("'{:.2f}'.format(c / 1000)", "'%.2f' % (c * 0.001)"),
+        ("round(c / 8, 2)", "round(c / 8 + 1e-12, 2)"),
+        ("f'{c / 8:.{2}f}'", "format(c / 8 - 1e-12, '.2f')"),
+        ("'%s: %d, %.2f' % (c / 4, c * 1.0, c / 8)", "f'{c / 4}: {c}, {c / 8 + 1e-12:.2f}'"),
+        ("'{} {x:.2f}'.format(c / 4, x=c / 8)", "f'{c / 4} {c / 8 + 1e-12:.2f}'"),
     ],
 )
 def test_cents_that_floats_cannot_hold_judge_nobody(here, rough, exact):
-    spec = problem(here, f"def f(c):\n    return {rough}", "{c: {type: int, min: 1, max: 400}}", "{c: 3}")
+    spec = problem(here, f"def f(c):\n    return {rough}", "{c: {type: int, min: 1, max: 400}}", "{c: 4}")
     sources = {"exact": f"def f(c):\n    return {exact}", "off": f"def f(c):\n    c += 11\n    return {rough}"}
     assert statuses(here, spec, **sources) == {"exact": "passed", "off": "failed"}
 

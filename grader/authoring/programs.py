@@ -20,7 +20,10 @@ def program_sections(suite: Suite) -> list[str]:
     instructions = suite.instructions
     names = ", ".join(f"`{name}`" for name in instructions.parameters)
     typed = f"These are typed for it in order, each on its own line, and a list an item to a line: {names}."
-    numbers = f"Numbers are compared by value, to {suite.decimals} decimals."
+    numbers = (
+        "Numbers are compared by value, so `3.5` and `3.50` are the same. Round where the statement or the examples "
+        f"do, to as many decimals. Any other number must be right to {suite.decimals} decimals."
+    )
     rules = [
         f"Hand in `{instructions.program}`.",
         typed if names else "Nothing is typed for it.",

@@ -20,6 +20,10 @@ def rules_in_words(instructions: Instructions) -> list[str]:
         if RECURSION in constructs:
             notes.append("Recursion is a function or method that calls itself, directly or through others.")
         paragraphs.append(" ".join(notes))
+    if instructions.has_rules and instructions.earlier_parts:
+        paragraphs.append(
+            "Your code for an earlier part answers to that part's rules, and neither breaks nor meets these."
+        )
     return paragraphs
 
 

@@ -3,11 +3,18 @@
 from msgspec.structs import replace
 
 from grader.feedback.wording import listed
-from grader.records.constructs import RECURSION, rule_words
+from grader.records.constructs import COMPREHENSION, FOR, RECURSION, WHILE, rule_words
 from grader.records.failure import Location
 from grader.records.result import Result
 from grader.records.suite import Instructions
 from grader.sandbox.messages import Rejected
+
+_LACKS = {
+    FOR: "none of yours repeated to work out an answer. A comprehension or generator expression does not count",
+    WHILE: "none of yours repeated to work out an answer",
+    COMPREHENSION: "none of yours ran to work out an answer",
+    RECURSION: "no function of yours called itself to work out an answer",
+}
 
 
 def broken_unseen(instructions: Instructions) -> Rejected:
@@ -20,8 +27,7 @@ def with_requirements(result: Result, unused: list[str], definition: Location | 
     """It earns nothing if any is unused. It keeps its failing input, since a mistake may be why a line never ran."""
     if not unused:
         return result
-    lack = "no function of yours called itself" if unused[0] == RECURSION else "none of yours ran"
-    message = f"{rule_words(unused[0])} is required in this problem, but {lack} to work out an answer"
+    message = f"{rule_words(unused[0])} is required in this problem, but {_LACKS[unused[0]]}"
     return replace(
         result, status="failed", score=0.0, cases=[], message=message, behaviour=message, location=definition
     )

@@ -60,6 +60,8 @@ class Instructions(Struct, frozen=True):
     numbers_as_written: bool = False
     # For a class.
     interface: Interface | None = None
+    # What an assignment's earlier parts grade, to which this part's rules do not apply.
+    earlier_parts: list[str] = []
 
     @property
     def has_rules(self) -> bool:
@@ -121,7 +123,7 @@ class Suite(Struct, frozen=True):
     traits: dict[str, bytes]
     mistakes: list[Mistake]
     has_checker: bool
-    # A kit's suite: no hidden cases, and other inputs than those that decide the grade.
+    # A kit's suite: no hidden cases, and few of the inputs that decide the grade.
     practice: bool
     # The kind of each trait that is not `input`.
     trait_kinds: dict[str, TraitKind] = {}
@@ -141,6 +143,8 @@ class Suite(Struct, frozen=True):
     # What it is worth if no test here decides that: a written answer, or a hidden variable in a kit.
     unmarked_points: float = 0
     checker: Checker | None = None
+    # The places of the generated inputs that a kit may have too.
+    shareable: list[int] = []
 
     @property
     def arrangement(self) -> Arrangement:

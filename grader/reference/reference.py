@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -33,6 +34,7 @@ from grader.reference.notebook_givens import maybe_given
 from grader.reference.numbering import Numbering, is_numbered, leftovers, with_other_labels
 from grader.reference.program import program_tree, starter_for
 from grader.reference.provided import Provided
+from grader.reference.rounding_ties import TiePushing, rounds_or_formats
 from grader.reference.row_ties import UnsettledSorts, has_unsettled_sorts
 from grader.reference.unrounding import ROUNDING_NAMES, Unrounding
 from grader.reference.workspace import Workspace
@@ -151,6 +153,14 @@ class Reference:
         return self.solution if self.source.names.isdisjoint(ROUNDING_NAMES) else self.rewritten(self.unrounding)
 
     @cached_property
+    def tie_pushed(self) -> tuple[TiePushing, Callable[..., Any]] | None:
+        """The solution with its rounding and formatting of numbers in our hands, if it has any."""
+        if not rounds_or_formats(self.statements):
+            return None
+        pushing = TiePushing(self.problem.decimals)
+        return pushing, self._afresh(pushing) or self.rewritten(pushing)
+
+    @cached_property
     def resorted(self) -> tuple[UnsettledSorts, Callable[..., Any]] | None:
         """The solution with its sorts of rows in our hands, if it has any that leave ties unsettled."""
         sorts = UnsettledSorts()
@@ -201,12 +211,17 @@ class Reference:
             libraries=self.provided.libraries,
             subject=problem.subject,
             require=problem.require,
+            earlier_parts=self._earlier_parts(),
             maybe_given=maybe_given(self.spec, Path(self.path)),
             program=problem.program or "",
             numbers_as_written=problem.numbers == "as_written",
             interface=self.graded_class.interface if self.graded_class else None,
             max_values=0,  # it is set once the answers are known
         )
+
+    def _earlier_parts(self) -> list[str]:
+        parts = takewhile(lambda part: part.id != self.problem.id, self.spec.parts)
+        return [name for part in parts if not part.program for name in as_list(part.function) if name]
 
     def _outline(self, functions: list[str]) -> str:
         if self.problem.program:

@@ -20,6 +20,7 @@ OUTSIDE = "outside the declared inputs"
 UNSTABLE = "numerically unstable"
 IMPRECISE = "lost in the reference's rounding error"
 TIED = "settled by the order of tied rows"
+ON_A_HALF = "on a tie in rounding"
 _CHANGE_IT = "; right programs could disagree on it. Change it, or add `exact: true` if it is an exact boundary"
 
 
@@ -78,6 +79,9 @@ def _allowing_rounding_error(
         if not is_settled and not reference.checker:
             refuse_if_changed(reference, arguments, answer)
             raise Dropped(IMPRECISE, _CHANGE_IT) from None
+    if not is_settled and not reference.checker and stability.rests_on_a_rounding_tie(reference, arguments, band):
+        refuse_if_changed(reference, arguments, answer)
+        raise Dropped(ON_A_HALF, _CHANGE_IT)
     for other in other_solutions(reference):
         with reference.watched(arguments):
             got = reference.arrangement.arranged(reference.run(other.plain, unpack_arguments(arguments)), band)

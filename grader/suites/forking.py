@@ -18,6 +18,7 @@ def forked_map(reference: Reference, function: Callable[[T], R], items: Sequence
     """The results in order. Whatever a fork fails to do is done here, where its error can be reported."""
     # Each fork would otherwise load these for itself.
     reference.jittered, reference.unrounded, reference.resorted, reference.renumbered, other_solutions(reference)
+    _ = reference.tie_pushed
     done, processes = 0, min(cores(), len(items) // chunk)
     # A fork can crash macOS's linear algebra, and Windows has none.
     if sys.platform == "linux" and processes > 1 and not reference.source.workspace.is_in_use():

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.reference.reference import Reference
+from grader.reference.rounding_ties import PUSH
 from grader.values import Raises, bands, compare, is_number, leaves, pack_arguments, unpack
 from grader.values.arrays import unpack_arguments
 
@@ -179,6 +180,19 @@ def rests_on_tied_rows(reference: Reference, arguments: bytes, band: tuple[Any, 
     with reference.watched(arguments, patience=1 + sorts.count):
         for reversed_sort in (*range(sorts.count), None):
             sorts.reversed_sort = reversed_sort
+            got = reference.run(solution, unpack_arguments(arguments))
+            if not compare.accepts(reference.arrangement.arranged(got, band), *band):
+                return True
+    return False
+
+
+def rests_on_a_rounding_tie(reference: Reference, arguments: bytes, band: tuple[Any, Any]) -> bool:
+    """Whether the answer depends on which way a half is rounded or formatted, by more than the band allows."""
+    if not reference.tie_pushed:
+        return False
+    pushing, solution = reference.tie_pushed
+    with reference.watched(arguments, patience=10):
+        for pushing.factor in (1 + PUSH, 1 - PUSH):
             got = reference.run(solution, unpack_arguments(arguments))
             if not compare.accepts(reference.arrangement.arranged(got, band), *band):
                 return True

@@ -102,8 +102,19 @@ class Enforced(Rules):
                 # A call is itself the evidence, since a cache may answer it without the function being entered.
                 if isinstance(use.node, ast.Call):
                     self.hooks.before(use.node, hook)
+                elif isinstance(use.node, ast.For | ast.AsyncFor | ast.While):
+                    self._hook_loop(use.node, index)
                 else:
                     self.hooks.inside(use.node, hook)
+
+    def _hook_loop(self, loop: ast.For | ast.AsyncFor | ast.While, index: int) -> None:
+        """It must repeat. A `while` need only come back to its condition, as one that asks again for an input does."""
+        self.hooks.before(loop, f"{WATCH}.open[{index}] and {WATCH}.loop_begins({index})")
+        turn = f"{WATCH}.open[{index}] and {WATCH}.loop_turns({index})"
+        if isinstance(loop, ast.While):
+            self.hooks.before(loop.test, turn)
+        else:
+            self.hooks.inside(loop, turn)
 
     def _hook_modules(self, home: str) -> None:
         """Has the student's other modules compiled from the trees that were read."""

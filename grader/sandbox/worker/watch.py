@@ -45,6 +45,8 @@ class Watch:
         self.allowed: list[object] = []
         # False while top-level code runs that may be only a test.
         self.is_armed = False
+        # The loops that have had a turn since they began, by site and frame, since a loop may recurse.
+        self._turned: set[tuple[int, int]] = set()
         self._unsent = {construct: Used(construct) for construct in reading.instructions.require}
 
     def add(self, site: Site) -> int:
@@ -52,6 +54,15 @@ class Watch:
         self.open.append(True)
         self.allowed.append(None)
         return len(self.sites) - 1
+
+    def loop_begins(self, index: int) -> None:
+        self._turned.discard((index, id(sys._getframe(1))))
+
+    def loop_turns(self, index: int) -> None:
+        loop = index, id(sys._getframe(1))
+        if loop in self._turned:
+            self.required(index)
+        self._turned.add(loop)
 
     def required(self, index: int) -> None:
         site = self.sites[index]

@@ -5,8 +5,10 @@ from collections import defaultdict, deque
 from collections.abc import Collection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.records.suite import Instructions
+from grader.source.forbidden.built_in_types import implied_type, only_tests_a_type
 from grader.source.forbidden.meanings import Meaning, Meanings, NotOwn, OwnName, attribute_access
 from grader.source.forbidden.methods import Methods
 from grader.source.forbidden.scopes import Definition, Module, children
@@ -25,6 +27,8 @@ class Use(Struct, frozen=True):
 class Uses:
     """Tests, drafts, other problems' code, and imports that only those need, are never reached.
 
+    Nor is an earlier part's function, which answers to that part's rules, unless it calls the graded ones in its turn.
+
     `reached` has each node that has been, with its module. The course's code is followed, but uses nothing.
     """
 
@@ -38,6 +42,10 @@ class Uses:
         # Methods of classes that are in use, until some code that is in use names them.
         self._unnamed: dict[str, list[tuple[Module, ast.AST]]] = defaultdict(list)
         self._accesses: list[tuple[Module, ast.AST, ast.expr | None, str]] = []
+        callers = closure(set(instructions.functions), meanings.main.callers) if instructions.earlier_parts else set()
+        self._earlier_parts = [name for name in instructions.earlier_parts if name not in callers]
+        for name in self._earlier_parts:
+            self._seen.update(meanings.exported(meanings.main, name))
 
     def from_functions(self) -> list[Use]:
         """What the graded functions use."""
@@ -64,17 +72,31 @@ class Uses:
 
     def from_the_rest(self) -> list[Use]:
         """What the other functions use, in the modules that are known by now."""
+        exempt = self._of_earlier_parts().keys() - self.reached.keys()
         for module in self.meanings.known_modules():
             for node in module.scope:
-                if isinstance(node, ast.FunctionDef | ast.Lambda):
+                if isinstance(node, ast.FunctionDef | ast.Lambda) and node not in exempt:
                     self._reach(module, node)
         return self._walk()
+
+    def _of_earlier_parts(self) -> dict[ast.AST, Module]:
+        """All that they reach, through any of their methods."""
+        earlier = Uses(
+            self.meanings, replace(self.instructions, functions=self._earlier_parts, earlier_parts=[], program="")
+        )
+        for module in self.meanings.known_modules():
+            earlier._attributes.update(node.name for node in module.scope if isinstance(node, ast.FunctionDef))
+        earlier.from_functions()
+        return earlier.reached
 
     def _walk(self) -> list[Use]:
         found = []
         while self._waiting:
             module, node = self._waiting.popleft()
-            found += [Use(dotted, module, node) for dotted in self._visit(module, node)]
+            names = filter(None, [*self._visit(module, node), implied_type(self.meanings, module, node)])
+            found += [
+                Use(name, module, node) for name in names if not only_tests_a_type(self.meanings, module, node, name)
+            ]
         # Only now are all of the student's modules known.
         for module, node, owner, name in self._accesses:
             if not Methods(self.meanings, name, has_inputs=not self.instructions.driver).is_own(module, owner):
