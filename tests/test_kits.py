@@ -14,6 +14,7 @@ import yaml
 from support import ALICE, CORPUS, PROBLEMS, RIGHT, ROOT, TOY_SPEC, Workspace, toy_solution
 
 from grader.course.loading import load
+from grader.values import unpack
 
 
 @pytest.fixture(scope="module")
@@ -47,13 +48,28 @@ def test_a_kit_is_small_and_gives_nothing_away(kit):
     everything = b"".join(path.read_bytes() for path in files)
     for problem in ("3", "128", "129"):
         own, practice = load(PROBLEMS / f"{problem}.yaml", 0).suite, load(kit / f"checks/{problem}.suite", 0).suite
-        assert len(practice.generated) == 200 and practice.public == own.public
-        assert not {test.arguments for test in practice.generated} & {test.arguments for test in own.generated}
+        shared = {test.arguments for test in practice.generated} & {test.arguments for test in own.generated}
+        assert len(practice.generated) == 200 + len(shared) and practice.public == own.public
+        assert own.generated[0].arguments in shared and len(shared) <= 20
         assert not [
             case.name for case in own.hidden if case.test.arguments in everything or case.name.encode() in everything
         ]
         lines = (ROOT / f"reference/{problem}.py").read_bytes().splitlines()
         assert not [line for line in lines if line.startswith(b"    ") and line.strip() in everything]
+
+
+def test_a_kit_has_the_simplest_inputs_and_each_branch_though_the_instructor_has_them_all(here):
+    spec = "reference: f.py\nfunction: f\ninputs: {n: {type: int, min: 0, max: 59}}\ngenerated: {count: 60}\n"
+    spec += "cases: [{name: a, args: {n: 9}}, {name: secret, hidden: true, args: {n: 0}}]"
+    right = "def f(n):\n    return -1 if n == 47 else n * n"
+    spec = here.problem(spec, right, "f")
+    assert here.run("kit", spec, "--out", "kit").status == 0
+    (path,) = (here.path / "kit").rglob("*.suite")
+    answers = {unpack(test.arguments)[0]: unpack(test.expected) for test in load(path, 0).suite.generated}
+    own = {unpack(test.arguments)[0] for test in load(spec, 0).suite.generated}
+    shared = own & answers.keys()
+    assert {1, 2, 47} <= shared and len(shared) <= len(own) / 10 and 0 not in answers
+    assert here.submit(f"def f(n): return {answers | {9: 81}}.get(n)", spec=spec).result["score"] < 0.15
 
 
 def test_a_kit_passes_right_programs_and_catches_wrong_ones(here, kit):

@@ -68,7 +68,8 @@ class Credit:
             return False
         # No generated input need be like a case that should raise.
         is_copyable = is_public and outcome.returned
-        return not is_copyable or not guessable.issuperset(self.passes[index])
+        in_kits = {self.suite.generated[place].arguments for place in self.suite.shareable}
+        return not is_copyable or not (guessable | in_kits).issuperset(self.passes[index])
 
     def _right(self, outcome: Outcome) -> frozenset[int]:
         if outcome.passed:

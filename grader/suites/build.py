@@ -17,6 +17,8 @@ from grader.suites.output_keys import output_keys
 from grader.suites.points import scaled
 from grader.suites.reals import with_real_bands
 from grader.suites.repeatability import refuse_if_order_matters
+from grader.suites.sharing import shareable, shared_inputs
+from grader.suites.simplicity import rank
 from grader.values import Raises, pack_answer, unpack
 from grader.values.arrays import unpack_arguments
 from grader.values.literals import abridged
@@ -77,6 +79,14 @@ def _refuse_if_slow(reference: Reference, tests: list[Test]) -> None:
         raise reference.spec.error(f"{message}; raise `limits: {{total_seconds: ...}}`", "limits")
 
 
+def _for_practice(own: Generator, tests: list[Test], examples: list[Test]) -> tuple[list[Test], Generator]:
+    """A kit's inputs: others than the instructor's `tests`, and a few of those."""
+    taken = own.taken | {test.arguments for test in tests}
+    generator = Generator(own.reference, f"practice {own.label}", taken, own.advance)
+    others = generator.run(examples)
+    return sorted(others + shared_inputs(tests, own.goals, generator.goals), key=rank), generator
+
+
 def build(
     reference: Reference, seed: int, advance: Callable[[float], None], *, practice: bool
 ) -> tuple[Suite, Generator]:
@@ -86,14 +96,11 @@ def build(
     cases = [named_case(reference, index) for index in range(len(problem.cases))]
     # A hidden case must not come back slightly changed, and one that is meant to raise need not be valid.
     examples = [case.test for case, stated in zip(cases, problem.cases) if not stated.hidden and not stated.raises]
-    taken, labels = (
-        {case.test.arguments for case in cases},
-        [str(seed), f"practice {seed}"] if practice else [str(seed)],
-    )
-    for label in labels:
-        generator = Generator(reference, label, taken, lambda share: advance(share / len(labels)))
-        generated = generator.run(examples)
-        taken = taken | {test.arguments for test in generated}
+    taken = {case.test.arguments for case in cases}
+    generator = Generator(reference, str(seed), taken, lambda share: advance(share / 2 if practice else share))
+    generated = generator.run(examples)
+    if practice:
+        generated, generator = _for_practice(generator, generated, examples)
     points = problem.generated.points
     points = sum(case.points for case in cases) if points is None else points
     *worths, points = scaled([*(case.points for case in cases), points if generated else 0], problem.points)
@@ -137,6 +144,7 @@ def build(
         has_checker=bool(problem.checker),
         checker=checker,
         practice=practice,
+        shareable=[] if practice else shareable(generated, generator.goals),
         part=reference.spec.part,
         unmarked_points=sum(worths) if practice and problem.variable and not public else 0,
     )

@@ -14,6 +14,7 @@ from grader.suites.killing import find_killers
 from grader.suites.making import TestMaker
 from grader.suites.observing import Observation, Observer
 from grader.suites.selecting import Selection
+from grader.suites.sharing import Goals
 from grader.suites.simplest import simplest_inputs
 from grader.suites.simplicity import SIMPLEST_SHARE, rank
 from grader.suites.sizes import answer_class, can_be_large, lengths_of
@@ -34,6 +35,7 @@ class Generator:
         self.maker = TestMaker(reference, taken, lambda share: advance(0.5 * share))
         # A valid input that the search found, on which the reference raises.
         self.failing_input = b""
+        self.goals: Goals = {}
 
     def run(self, examples: list[Test]) -> list[Test]:
         """`examples` are public cases, for the search to start from too."""
@@ -79,6 +81,7 @@ class Generator:
         rare = self._of_a_rare_kind([made[packed] for packed in selection.chosen])
         common = [each for each in drawn if each.candidate.packed not in rare]
         selection.exchange([self._observed(observer, test, probed=True) for test in simplest], common)
+        self.goals = {packed: seen.goals for packed, seen in selection.chosen.items()}
         return [made[packed] for packed in selection.chosen]
 
     def _of_a_rare_kind(self, tests: list[Test]) -> set[bytes]:

@@ -44,6 +44,11 @@ class Observation(Struct):
     scores: dict[Feature, float] = {}
     gaps: dict[int, float] = {}
 
+    @property
+    def goals(self) -> set[int]:
+        """What it makes the reference's conditions do."""
+        return {goal for kind, goal, *_ in self.features if kind == "event" and isinstance(goal, int)}
+
 
 class Observer:
     def __init__(self, reference: Reference, smallest: list[Test]) -> None:
