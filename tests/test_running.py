@@ -216,18 +216,17 @@ def test_no_process_outlives_the_run(here, mode, ending):
 
 OTHER_SYSTEM = """
 import os, select, signal, socket, sys
-import grader.cli, rich.console, subprocess
+del signal.SIGVTALRM
+import grader.cli, psutil, rich.console, subprocess
 sys.platform = "darwin"
 for module, names in ((os, "fork killpg sched_getaffinity sysconf"), (select, "poll"), (socket, "send_fds AF_UNIX"), (signal, "SIGKILL")):
     for name in names.split():
         value = getattr(module, name)
         delattr(module, name)
-subprocess.Popen.kill = lambda self: self.send_signal(9)
+subprocess.Popen.kill = psutil.Process.kill = lambda self: self.send_signal(9)
 sys.modules["resource"] = sys.modules["fcntl"] = None
-import grader.sandbox.meter as meter
-def no_proc(path, mode):
-    raise FileNotFoundError(path)
-meter.open = no_proc
+import grader.sandbox.meter
+del grader.sandbox.meter.status_of
 grader.cli.run()
 """
 
@@ -238,5 +237,5 @@ def test_a_system_without_unix_needs_the_flag_and_keeps_time_limits(here):
     assert (refused.status, refused.results) == (2, [])
     assert "--no-sandbox" in refused.err
     run = here.submit(source, "--no-sandbox", command=command)
-    assert "ran out of time" in failed_cases(run.result)["second"]
+    assert "ran out of time (0.5 s) at student.py, line 4" in failed_cases(run.result)["second"]
     assert (run.result["score"], run.result["confined"]) == (5, False)

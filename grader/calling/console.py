@@ -82,7 +82,8 @@ class Console:
             return self.stdin.buffer if "b" in mode else io.TextIOWrapper(io.BufferedReader(_Keyboard(self)), "utf-8")
         if name in (1, "/dev/stdout"):
             self.flush()
-            return _Screen(self) if "b" in mode else io.TextIOWrapper(_Screen(self), "utf-8", write_through=True)
+            screen = _Screen(self)
+            return screen if "b" in mode else io.TextIOWrapper(screen, "utf-8", newline="\n", write_through=True)
         return _open(file, mode, *more, **options)
 
     def read(self, descriptor: int, size: int) -> bytes:

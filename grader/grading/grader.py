@@ -27,7 +27,7 @@ from grader.sandbox.runner import Runner
 from grader.sandbox.shortage import Resource
 from grader.system.cache import cache_folder
 from grader.system.parallel import Lender
-from grader.system.requirements import check_installed
+from grader.system.requirements import check_installed, check_integers
 
 # Each holds a reference and NumPy, about 50 MB. Every job may hold one more.
 MAX_IDLE_ORACLES = 32
@@ -55,6 +55,7 @@ class Grader:
         suite = exercise.suite
         try:  # here too, since this may be another machine
             check_installed(suite.id, suite.instructions.requirements)
+            check_integers(submission.files.values())
         except GradeError as error:
             raise Unavailable(str(error)) from None
         with suppress(HostFault):

@@ -11,13 +11,14 @@ from grader.reference.workspace import Workspace
 from grader.source import definitions
 from grader.spec.model import as_list
 from grader.spec.reader import Spec
-from grader.system.requirements import check_installed, parsed
+from grader.system.requirements import check_installed, check_integers, parsed
 
 MAX_BYTES, MAX_FILES = 64_000_000, 2000
 
 
 def _check_requirements(spec: Spec, libraries: list[str]) -> None:
     """`libraries` are those that the inputs need."""
+    check_integers(path.read_bytes() for path in [spec.reference] if path.is_file())
     for index, text in enumerate(spec.problem.requires):
         try:
             parsed(text)

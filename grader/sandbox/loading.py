@@ -116,7 +116,7 @@ class Workers:
         for _ in range(100 + 2 * self.submission.code_size):
             reply = channel.receive(seconds)
             if step.index < 0:
-                channel.meter.seconds = 0  # importing libraries is not the student's time
+                channel.meter.restart()
             match reply:
                 case messages.Starting(index) if index > step.index:
                     step, seconds = reply, min(self.instructions.limits.seconds, self.time_left())

@@ -4,15 +4,13 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from grader.sandbox import limits
 from grader.sandbox.host import SHORTAGE_ERRORS, HostFault
 from grader.sandbox.shortage import disk_is_short
 from grader.sandbox.stops import StopKind
 
-# One second of a worker's time for so many on the wall, however starved it seems to be.
-WALL_FACTOR = 100
 # How long a process may stay suspended before we give it up.
 SUSPENDED_SECONDS = 3
 
@@ -44,8 +42,16 @@ def status_of(pid: int | str) -> Status | None:
 
 
 class Meter:
-    def __init__(self, pid: int, scratch: str, memory_mb: int) -> None:
-        self.pid, self.scratch, self.memory_mb = pid, scratch, memory_mb
+    """For Linux. `portable_meter.py` has the one for other systems."""
+
+    # One second of a worker's time for so many on the wall, however starved it seems to be.
+    wall_factor: ClassVar[int] = 100
+    # What listing a folder raises if the worker has just removed it.
+    vanished: ClassVar[tuple[type[OSError], ...]] = (FileNotFoundError, NotADirectoryError)
+
+    def __init__(self, pid: int, scratch: str, memory_mb: int, *, is_importing: bool = False) -> None:
+        """`is_importing` says that the worker has yet to load its libraries, for which `memory_mb` has no room."""
+        self.pid, self.scratch, self.memory_mb, self._is_importing = pid, scratch, memory_mb, is_importing
         self.seconds = 0.0
         # What the worker has used too much of, if anything.
         self.excess: StopKind | None = None
@@ -53,11 +59,18 @@ class Meter:
         self._cpu = self._suspended_for = 0.0
         self._read_at = time.monotonic()
 
+    def restart(self) -> None:
+        """The student's code is about to run. The time and memory that libraries have taken are not theirs."""
+        self.seconds = 0
+        if self._is_importing and (status := self._status()):
+            self.memory_mb += max((status.resident_bytes >> 20) - limits.BASE_MEMORY_MB, 0)
+        self._is_importing = False
+
     def read(self, *, quiet: bool, most: float) -> None:
         """`quiet` says that the worker has sent nothing since the last reading, `most` seconds ago by plan."""
         now = time.monotonic()
         wall, self._read_at = now - self._read_at, now
-        status = status_of(self.pid)
+        status = self._status()
         if status is None:
             self.seconds += wall
             return
@@ -69,9 +82,15 @@ class Meter:
                 raise HostFault("the worker was suspended from outside")
             return
         self._suspended_for = 0
-        slept = waited if quiet and self._is_asleep(status) else 0
-        self.seconds += max(used, slept, min(wall, 10) / WALL_FACTOR)
+        self.seconds += max(used, self._slept(status, waited, quiet=quiet), min(wall, 10) / self.wall_factor)
         self.excess = self._excess(status)
+
+    def _status(self) -> Status | None:
+        return status_of(self.pid)
+
+    def _slept(self, status: Status, waited: float, *, quiet: bool) -> float:
+        """The seconds of sleep to charge at this reading."""
+        return waited if quiet and self._is_asleep(status) else 0
 
     def _is_asleep(self, status: Status) -> bool:
         if status.state in b"RDTt":
@@ -86,7 +105,7 @@ class Meter:
         return all(each and each.state not in b"Rt" for each in statuses)
 
     def _excess(self, status: Status) -> StopKind | None:
-        if status.resident_bytes > (self.memory_mb + limits.BASE_MEMORY_MB) * 2**20:
+        if not self._is_importing and status.resident_bytes > (self.memory_mb + limits.BASE_MEMORY_MB) * 2**20:
             return StopKind.MEMORY
         if status.threads > limits.MAX_THREADS + 1:
             return StopKind.THREADS
@@ -110,7 +129,7 @@ class Meter:
     def _file_sizes(self) -> Iterator[int]:
         folders = [self.scratch]
         while folders:
-            with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as entries:
+            with suppress(*self.vanished), os.scandir(folders.pop()) as entries:
                 for entry in entries:
                     yield entry.stat(follow_symlinks=False).st_size
                     if entry.is_dir(follow_symlinks=False):

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
 # What an interpreter or its linear algebra may need in order to start at all.
-_KEPT = ("LD_LIBRARY_PATH", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+_KEPT: tuple[str, ...] = ("LD_LIBRARY_PATH", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+if os.name == "nt":  # Matplotlib needs these to find its settings and fonts
+    _KEPT += ("USERPROFILE", "WINDIR")
 _FIXED = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
@@ -48,7 +50,9 @@ def libraries() -> list[str]:
 
 def command_for(module: str) -> list[str]:
     flags = "-SsB" if sys.dont_write_bytecode else "-Ss"
-    return [sys.executable, flags, "-c", _BOOT, module, os.path.dirname(PACKAGE), *libraries()]
+    # On Windows, a virtual environment's python.exe only starts this one, which is the one to meter and to end.
+    python = getattr(sys, "_base_executable", sys.executable) if os.name == "nt" else sys.executable
+    return [python, flags, "-c", _BOOT, module, os.path.dirname(PACKAGE), *libraries()]
 
 
 def environment_with(variables: dict[str, str]) -> dict[str, str]:
@@ -57,6 +61,8 @@ def environment_with(variables: dict[str, str]) -> dict[str, str]:
 
 def launch(module: str, *, environment: dict[str, str] | None = None, **streams: Any) -> "Popen[bytes]":
     """In a session of its own: Ctrl-C is for us alone, and we then stop our helpers in good order."""
-    from subprocess import Popen  # slow to import, and the fork server is started without it
+    import subprocess  # slow to import, and the fork server is started without it
 
-    return Popen(command_for(module), env=environment_with(environment or {}), start_new_session=True, **streams)
+    variables, on_windows = environment_with(environment or {}), getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    command = command_for(module)
+    return subprocess.Popen(command, env=variables, start_new_session=True, creationflags=on_windows, **streams)

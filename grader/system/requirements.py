@@ -1,6 +1,7 @@
 """The libraries that a problem needs, and whether student code will find them."""
 
 import sys
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -44,6 +45,18 @@ def why_unmet(text: str) -> str | None:
     if found is None:
         return f"{text}, which is not installed"
     return None if requirement.specifier.contains(found.version, True) else f"{text}, but {found.version} is installed"
+
+
+def check_integers(code: Iterable[bytes]) -> None:
+    """Raises GradeError if the code names NumPy, and `np.array([1, 2])` has 32 bits and so overflows in silence."""
+    if sys.maxsize < 2**32:
+        advice = "Use a 64-bit Python"
+    elif sys.platform == "win32" and why_unmet("numpy>=2"):
+        advice = f'Run: {sys.executable} -m pip install "numpy>=2"'
+    else:
+        return
+    if any(b"numpy" in source for source in code):
+        raise GradeError(f"NumPy's integers have only 32 bits here, so a right solution could fail. {advice}")
 
 
 def check_installed(problem: str, requirements: list[str]) -> None:

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 # What grading from a kit imports. The rest of the wheel's libraries are for building suites and pages.
-_NEEDED = ("msgspec", "numpy", "packaging", "platformdirs", "pyyaml", "rich")
+_NEEDED = ("msgspec", "numpy", "packaging", "platformdirs", "psutil", "pyyaml", "rich")
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from grader.kits.jupyter.checking import main; main()"
 
 
@@ -103,7 +103,9 @@ def _lacking(requirements: list[str]) -> list[str]:
     from packaging.requirements import Requirement  # which ipykernel depends on
 
     lacking = []
-    for each in (each for each in map(Requirement, requirements) if each.name in _NEEDED):
+    for each in map(Requirement, requirements):
+        if each.name not in _NEEDED or (each.marker and not each.marker.evaluate({"extra": ""})):
+            continue
         try:
             fits = each.specifier.contains(metadata.version(each.name), prereleases=True) or each.name == "numpy"
         except metadata.PackageNotFoundError:

@@ -1,6 +1,6 @@
 """A small process that clears up after unconfined workers when the grader ends, even by SIGKILL.
 
-Each line of its input is the id of the worker that is now running, or 0 for none.
+Each line of its input is the id of a worker that has started, or minus that of one that has ended.
 """
 
 import os
@@ -16,11 +16,15 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):  # these may be sent to the grader and to us at once
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_IGN)
-    pid = 0
-    for line in sys.stdin:
-        pid = int(line)
-    if pid:
+    running = set()
+    for number in map(int, sys.stdin):
+        if number > 0:
+            running.add(number)
+        else:
+            running.discard(-number)
+    for pid in running:
         kill_with_children(pid)
-        time.sleep(0.05)  # for it to let go of its files
+    if running:
+        time.sleep(0.05)  # for them to let go of their files
     folders.remove(os.environ["GRADE_HOME"])
     os._exit(0)

@@ -1,66 +1,61 @@
 """The host for --no-sandbox: each worker is a fresh interpreter on pipes, which every system has."""
 
 import os
+import signal
 import subprocess
-import tempfile
+import sys
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, Full, Queue, SimpleQueue
 from threading import Thread
 
+from grader.sandbox import signals
 from grader.sandbox.control import Ended, Spawn
 from grader.sandbox.host import Host, HostFault, Worker
+from grader.sandbox.hosts.janitor_process import JanitorProcess
 from grader.sandbox.meter import Meter
 from grader.system import folders
 from grader.system.launch import launch
 from grader.system.processes import kill_with_children
 
+# Windows reports a crash as an exit status in this range.
+_WINDOWS_CRASHES = range(0xC0000000, 0xC0010000)
+_janitor = JanitorProcess()
+
 
 class UnconfinedHost(Host):
     confined = False
-    _janitor: subprocess.Popen[bytes] | None = None
 
     def spawn(self, request: Spawn) -> Worker:
-        if self._janitor is None or self._janitor.poll() is not None:
-            self.close()
-            self._home, nowhere = folders.unused_temporary_path(), subprocess.DEVNULL
-            self._janitor = launch(
-                "grader.sandbox.hosts.janitor",
-                environment={"GRADE_HOME": self._home},
-                stdin=subprocess.PIPE,
-                stdout=nowhere,
-                stderr=nowhere,
-                bufsize=0,
-            )
-        os.makedirs(self._home, 0o700, exist_ok=True)
-        return _PipedWorker(self, tempfile.mkdtemp(dir=self._home), request)
-
-    def tell_janitor(self, pid: int) -> None:
-        if self._janitor and self._janitor.stdin:
-            with suppress(OSError):
-                self._janitor.stdin.write(b"%d\n" % pid)
+        return _PipedWorker(_janitor.new_scratch(self), request)
 
     def close(self) -> None:
-        janitor, self._janitor = self._janitor, None
-        if janitor:
-            with janitor:  # closes its input and waits
-                pass
-            folders.remove(self._home)
+        _janitor.release(self)
+
+
+def _meter_kind() -> type[Meter]:
+    if sys.platform == "linux":
+        return Meter
+    from grader.sandbox.portable_meter import PortableMeter
+
+    return PortableMeter
 
 
 class _PipedWorker(Worker):
-    def __init__(self, host: UnconfinedHost, scratch: str, request: Spawn) -> None:
-        self.host, self.scratch, pipe = host, scratch, subprocess.PIPE
+    def __init__(self, scratch: str, request: Spawn) -> None:
+        self.scratch, pipe = scratch, subprocess.PIPE
+        self.stack_flag = "" if signals.SHOW_STACK else f"{scratch}.stack"
         self.process = launch(
             "grader.sandbox.worker.alone",
-            environment={"GRADE_PARTS": " ".join(request.parts)},
+            environment={"GRADE_PARTS": " ".join(request.parts), "GRADE_STACK_FLAG": self.stack_flag},
             cwd=scratch,
             stdin=pipe,
             stdout=pipe,
             stderr=subprocess.DEVNULL,
         )
         self.pid = self.process.pid
-        host.tell_janitor(self.pid)
-        self.meter = Meter(self.pid, scratch, request.memory_mb)
+        _janitor.note(self.pid, is_running=True)
+        self.meter = _meter_kind()(self.pid, scratch, request.memory_mb, is_importing=True)
         self.stopped = self.ended = False
         # Windows cannot wait on a pipe with a time limit, so threads do the waiting.
         self.outgoing: SimpleQueue[bytes] = SimpleQueue()
@@ -104,13 +99,20 @@ class _PipedWorker(Worker):
     def has_ended(self) -> bool:
         return self.process.poll() is not None
 
+    def ask_for_stack(self) -> None:
+        if self.stack_flag:
+            with suppress(OSError):
+                Path(self.stack_flag).touch()
+        else:
+            super().ask_for_stack()
+
     def stop(self) -> Ended:
         self.stopped = True
         kill_with_children(self.pid)
         self.process.kill()
         status = self.process.wait()
-        self.host.tell_janitor(0)
+        _janitor.note(self.pid, is_running=False)
         self.outgoing.put(b"")
         with suppress(OSError):
             folders.remove(self.scratch)
-        return Ended(status)
+        return Ended(-signal.SIGSEGV if status in _WINDOWS_CRASHES else status)

@@ -11,7 +11,7 @@ KEPT_BYTES = 1000
 class Capture(io.RawIOBase):
     def __init__(self) -> None:
         self._kept, self._total = b"", 0
-        self._text = io.TextIOWrapper(self, encoding="utf-8", errors="backslashreplace")
+        self._text = io.TextIOWrapper(self, encoding="utf-8", errors="backslashreplace", newline="\n")
         sys.stdout = sys.stderr = self._text
 
     name = "<stdout>"
