@@ -114,7 +114,7 @@ SPEC = "function: f\ninputs: {xs: {type: array, shape: [5], as: list, exact: tru
 # Each line needs the gap, so filling that gives each a shape that the starter lacks.
 SCAFFOLD = (
     "def f(xs):\n    n = ...\n"
-    + "".join(f"    xs[{k % 5}] = abs(n * {k + 2} - xs[{k % 3}] / {k + 3})\n" for k in range(12))
+    + "".join(f"    xs[{k % 5}] = abs(n * {k + 2} - xs[{k % 3}] / {k + 3})\n" for k in range(24))
     + "    return xs\n"
 )
 

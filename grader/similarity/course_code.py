@@ -1,6 +1,6 @@
 """The course's own code: what students were given, and what the reference shows to be the obvious way."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,7 +8,6 @@ from grader.records.exercise import Exercise
 from grader.similarity.code import Code, program_in
 from grader.similarity.graph import NotComparable, Step, shapes_of
 from grader.source import definitions
-from grader.source.notebooks.markers import scaffold
 from grader.source.parsing import Program
 from grader.source.reference_lines import is_notebook
 
@@ -22,7 +21,9 @@ class CourseCode:
         self.given: set[int] = set()
         self.obvious: set[int] = set()
         instructions = exercise.suite.instructions
-        texts = [instructions.starter, *self._read_references(exercise)]
+        for path in exercise.sources:
+            self._read_reference(path)
+        texts = [instructions.starter]
         texts += [data.decode(errors="replace") for name, data in instructions.files.items() if name.endswith(".py")]
         for text in texts:
             self._given_lines.update(map(_squeezed, text.split("\n")))
@@ -32,27 +33,21 @@ class CourseCode:
         """A given line has a new shape once the gap above it is filled, so its text counts too."""
         return far_shape in self.given or _squeezed(code.text_at(step.lines[0])) in self._given_lines
 
-    def _read_references(self, exercise: Exercise) -> Iterator[str]:
-        """Notes their shapes, and gives the starters that a notebook marks."""
-        for path in exercise.sources:
-            is_code = path.endswith(".py") or is_notebook(path)
-            if is_code and (program := program_in(path, Path(path).read_bytes())):
-                self.obvious |= self._shapes(program)
-                if is_notebook(path):
-                    yield from self._read_handout(program)
+    def _read_reference(self, path: str) -> None:
+        is_code = path.endswith(".py") or is_notebook(path)
+        if is_code and (program := program_in(path, Path(path).read_bytes())):
+            self.obvious |= self._shapes(program)
+            if is_notebook(path):
+                self._read_handout(program)
 
-    def _read_handout(self, notebook: Program) -> Iterator[str]:
-        """Notes as given all that makes no graded name, and gives the outlines around marked solutions."""
+    def _read_handout(self, notebook: Program) -> None:
+        """A handout may have all that makes no graded name. The lines around a marked solution are in the starter."""
         given = Program([], [], {})
         for cell, statement in notebook.statements:
-            source = notebook.sources.get(cell, "")
             if (definitions.bound_names(statement) | definitions.changed_names(statement)).isdisjoint(self._graded):
-                self._given_lines.update(
-                    map(_squeezed, source.split("\n")[statement.lineno - 1 : statement.end_lineno])
-                )
+                lines = notebook.sources.get(cell, "").split("\n")[statement.lineno - 1 : statement.end_lineno]
+                self._given_lines.update(map(_squeezed, lines))
                 given.statements.append((cell, statement))
-            elif outline := scaffold(source, statement):
-                yield outline
         self.given |= self._shapes(given)
 
     def _shapes(self, program: Program | None) -> set[int]:
