@@ -114,7 +114,7 @@ PROBLEMS = {
         cases: [{name: example, args: {t: {all: [a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a], n: [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3]}}}]
         """,
         "return t.groupby('all', as_index=False).n.mean().round(1)",
-        right={"built_in": "return {'all': ['a'], 'n': [round(sum(t.n.tolist()) / 20, 1)]}"},
+        right={"built_in": "return {'all': ['a'], 'n': [round(sum(t.n.tolist()) / 20 + 1e-12, 1)]}"},
         wrong={"whole": "return t.groupby('all', as_index=False).n.mean().round()"},
     ),
     "merge": Problem(

@@ -7,6 +7,8 @@ import pytest
 from class_problems import ACCOUNT, CACHE, INVENTORY, PROBLEMS, STACK, STATISTICS, ClassProblem
 from support import Workspace, failed_cases, notebook, statuses
 
+from grader.course.loading import load
+
 IDLE_STACK = """
 class Stack:
     def push(self, item): pass
@@ -221,14 +223,14 @@ class Box:
     def turn(self): self.turns += 1
     def area(self): return self.side**2 + self.turns
     def grown(self, by): return Box(self.side + by)
-def small(side, calls): return side != 7
+def even(side, calls): return side % 2 == 0
 """
 
 
 def test_an_object_shares_nothing_with_another_or_with_the_one_it_makes(here):
     spec = "reference: c.py\nclass: Box\ninputs: {side: {type: int, min: 0, max: 9}}\ngenerated: {count: 40}\n"
     spec += "methods: {turn: {}, area: {}, grown: {by: {type: int, min: 0, max: 2}}}\nraises: [ValueError]\n"
-    spec += "precondition: small\ncases: [{name: a, args: {side: 2}, calls: [[another object, 0], area], answer: [ValueError, 4]}]"
+    spec += "precondition: even\ncases: [{name: a, hidden: true, args: {side: 2}, calls: [[another object, 0], area], answer: [ValueError, 4]}]"
     # Only an object that is made from outside, so that `grown` does not give it away.
     shared = BOX.replace("Box(self.side + by)", "Box(self.side + by, True)").replace(
         "self, side)", "self, side, own=False)"
@@ -238,7 +240,7 @@ def test_an_object_shares_nothing_with_another_or_with_the_one_it_makes(here):
     )
     students = {
         "right": BOX.replace(
-            "side == 0: raise ValueError", "side in (0, 7): raise (KeyError if side else ValueError)"
+            "side == 0: raise ValueError", "side == 0 or side % 2: raise (KeyError if side else ValueError)"
         ).replace("Box(self.side + by)", "Grown(self.side + by)")
         + "class Grown(Box):\n def __init__(self, side): self.side, self.turns = side, 0",
         "shared": shared,
@@ -264,6 +266,7 @@ def test_a_constructor_may_take_what_a_library_or_a_strategy_makes(here, declare
     )
     spec = here.problem(spec + "cases: [{name: a, args: {xs: [1, 2]}, calls: [total]}]", source + sides, "c")
     assert here.submit(source, spec=spec).result["status"] == "passed"
+    assert any(b"another object" in test.arguments for test in load(spec, 0).suite.generated) != ("custom" in declared)
 
 
 def test_a_precondition_that_few_long_lists_meet_still_gives_long_ones(here):

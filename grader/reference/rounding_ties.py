@@ -50,9 +50,17 @@ class TiePushing(Unrounding):
 
     def _replacement(self, original: Callable[..., Any]) -> Callable[..., Any]:
         def rounding(value: Any, *more: Any, **named: Any) -> Any:
-            return original(value * self.factor if is_real(value) else value, *more, **named)
+            return original(self._scaled(value), *more, **named)
 
         return rounding
+
+    def _scaled(self, value: Any) -> Any:
+        if not hasattr(type(value), "isetitem"):
+            return value * self.factor if is_real(value) else value
+        table = value.copy()  # a DataFrame, whose columns may be of several dtypes
+        for place in range(table.shape[1]):
+            table.isetitem(place, self._scaled(table.iloc[:, place]))
+        return table
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.AST:
         self.generic_visit(node)
