@@ -78,7 +78,7 @@ def test_a_mark_replaces_a_score_and_its_comment_reaches_that_student_alone(here
     [
         '\ufeffStudent;Problem;Score;Comment\r\nZOË ;hw.why;2,5;"Good, brief"\r\n;;;\r\n',
         "sep=\t\ncomment\tmarker\tscore\tproblem\tstudent\nGood, brief\tTA\t2.50\twhy\t004821\n",
-        f"Homework 1,,,\n\n{HEADER}4821.0, hw.why ,2.5/3,Good, brief\n",
+        f"Homework 1,,,\n\n{HEADER}{HEADER}4821.0, hw.why ,2.5/3,Good, brief\n",
         f'{HEADER}zoe\u0308,hw.why,"2,5","Good, brief",,\r',
     ],
 )
@@ -103,6 +103,7 @@ def test_a_file_as_a_spreadsheet_or_a_hand_leaves_it(term, marks):
         ("zoë,hw.why,2,5,good", "is the score 2,5?"),
         (",hw.why,2,", "there is no student in this row"),
         ('zoë,hw.why,2,"good\n4822,hw.why,1,', "row 2: a quotation mark is never closed"),
+        ('zoë,hw.why,2,"good\n4822,why,1,\n4823,why,1,5"', "row 2: its comment runs on into other rows"),
         (b"4821,hw.why,2,tr\xe8s bien", "row 2: this row is not UTF-8"),
     ],
 )
@@ -115,6 +116,17 @@ def test_a_bad_row_is_an_error_and_nothing_is_written(here, term, rows, said):
 
 def test_no_report_takes_the_place_of_the_marks(term):
     assert "--csv would replace marks.csv" in term(None, "--csv", "marks.csv").text
+    assert "--marks takes one file" in term(None, "--marks", "more.csv").text
+
+
+def test_a_mark_never_moves_to_a_namesake(here, term):
+    (here.path / "class/kim_4823_994823_hw.py").unlink()
+    assert "is below the automatic 4" in term(f"{HEADER}kim,hw.double,1,\n").text
+    assert "this row's is 4823" in term("student,id,problem,score\nkim,4823,hw.why,2\n").text
+    (here.path / "class/kim_4822_994822_hw.py").rename(here.path / "class/kim_4823_994823_hw.py")
+    assert "was the student with the id 4822 in an earlier run" in term(f"{HEADER}kim,hw.why,2,\n").text
+    term(HEADER)
+    assert "kim (4823),hw.why" in (here.path / "marks.csv").read_text()
 
 
 def test_it_says_when_marked_work_has_changed(here, term):

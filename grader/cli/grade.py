@@ -35,7 +35,7 @@ def main(arguments: list[str]) -> int:
 def _parse(arguments: list[str]) -> "Namespace":
     from argparse import ArgumentParser, RawDescriptionHelpFormatter
 
-    from grader.cli.options import add_running, add_seed
+    from grader.cli.options import Once, add_running, add_seed
     from grader.reports import REPORTS
 
     about = "Grade Python submissions against a problem's reference."
@@ -50,11 +50,13 @@ def _parse(arguments: list[str]) -> "Namespace":
     add("--problem", action="append", default=[], metavar="ID", help="grade only this problem (may be repeated)")
     for name, (metavar, purpose) in REPORTS.items():
         add(f"--{name}", metavar=metavar, help=purpose)
-    add("--gradebook", metavar="PATH", help="for --csv: a Canvas export or Moodle worksheet to fill in")
+    add("--gradebook", metavar="PATH", action=Once, help="for --csv: a Canvas export or Moodle worksheet to fill in")
     add("--column", action="append", default=[], metavar="[ID=]NAME", help="its column for the total, or for a problem")
     add("--overwrite", action="store_true", help="for --gradebook: replace grades that are already there")
-    add("--marks", metavar="PATH", help="a CSV file of scores and comments given by hand; it is written if need be")
-    add("--policy", metavar="PATH", help="a YAML file of the due time, extensions and what late work costs")
+    add("--marks", metavar="PATH", action=Once, help="a CSV file of marks given by hand; it is written if need be")
+    add(
+        "--policy", metavar="PATH", action=Once, help="a YAML file of the due time, extensions and what late work costs"
+    )
     add("--since", metavar="PATH", help="list the scores that have moved since this --json file")
     add("--cluster", metavar="ADDRESS", help="run on the Dask scheduler at this address")
     add("--version", action="version", version=f"grade {__version__}")

@@ -1,6 +1,15 @@
 """The options that several commands have."""
 
-from argparse import ArgumentParser
+from argparse import Action, ArgumentParser, Namespace
+
+
+class Once(Action):
+    """For a file that must not be dropped without a word when another is given."""
+
+    def __call__(self, parser: ArgumentParser, namespace: Namespace, values: object, option: str | None = None) -> None:
+        if getattr(namespace, self.dest) is not None:
+            parser.error(f"{option} takes one file, and was given twice; join the two")
+        setattr(namespace, self.dest, values)
 
 
 def add_seed(parser: ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from grader.errors import GradeError
 from grader.records.result import Result
 from grader.reports.base import Report, ReportOptions, is_gradebook
 from grader.reports.gradebooks.filling import Filler
-from grader.reports.text import adjustments, as_cell, by_student, look_alikes, points, total_of
+from grader.reports.text import adjustments, as_cell, by_student, lateness, look_alikes, points, total_of
 from grader.system import cache
 from grader.system.files import write_whole
 
@@ -66,10 +66,13 @@ def _as_csv(results: list[Result]) -> bytes:
         for result in own:
             row += [points(result.score), result.status]
         notes = [f"problem {result.problem}: {result.message}" for result in own if result.message]
-        notes += [f"problem {result.problem}: {line}" for result in own for line in adjustments(result)]
+        notes += [
+            f"problem {result.problem}: {line}" for result in own for line in adjustments(result, with_lateness=False)
+        ]
+        notes += filter(None, [lateness(own)])
         if id(own) in repeated:
             notes.append(f"another row has this name or id; this one is {own[0].submission}")
-        remarks = "; ".join(notes)
+        remarks = "; ".join(note.removesuffix(".") for note in notes)
         rows.append([*row, points(total_of(own)), points(sum(result.max_score for result in own)), as_cell(remarks)])
     buffer = io.StringIO()
     # Quoted throughout, so that a semicolon in a name starts no new cell where that is the separator.

@@ -149,7 +149,10 @@ def _remove_stale(folder: Path, current: list[Path]) -> list[Path]:
 def _page_names(students: list[list[Result]], folder: Path) -> list[str]:
     names, taken = [], set()
     for first, *_ in students:
-        stem = "-".join(re.findall(r"\w+", f"{first.student} {first.student_id}"))[:50] or "student"
+        stem = (
+            "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", f"{first.student} {first.student_id}")))[:50]
+            or "student"
+        )
         name, number = stem, 1
         while name.casefold() in taken or not may_replace(folder / f"students/{name}.html"):
             number += 1

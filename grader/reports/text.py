@@ -129,7 +129,7 @@ def located(result: Result) -> str:
     return f"{result.location}: {result.message}" if result.location and not result.cases else result.message
 
 
-def adjustments(result: Result) -> list[str]:
+def adjustments(result: Result, *, with_lateness: bool = True) -> list[str]:
     """How its score came to differ from what the tests gave, and its marker's comment."""
     lines = []
     if result.mark is not None and result.automatic_score is not None:
@@ -138,7 +138,7 @@ def adjustments(result: Result) -> list[str]:
         )
     if result.changed_since_marked:
         lines.append("The submission has changed since it was marked.")
-    if late := lateness([result]):
+    if with_lateness and (late := lateness([result])):
         lines.append(late)
     if result.comment:
         lines.append(f"Comment: {result.comment}")

@@ -85,15 +85,14 @@ def _causes(old: Earlier, new: Result) -> str:
     }
     if causes := [what for what, has_changed in changed.items() if has_changed]:
         return f"{' and '.join(causes)} changed"
+    if old.late_penalty != new.late_penalty and old.automatic_score == new.automatic_score:
+        return "the late penalty is rounded otherwise, since another part changed"
     if old.version != new.version:
         return "the version of grade changed"
     return "its file and tests are the same, so the reference, an earlier part or the computer changed"
 
 
 def _is_charged_otherwise(old: Earlier, new: Result) -> bool:
-    """A part's penalty may also move by a hundredth, since it is the student's total that is rounded."""
-    earned_before, earned_now = (round((each.score or 0) + each.late_penalty, 2) for each in (old, new))
-    is_rounded_otherwise = earned_before == earned_now and old.late_penalty != new.late_penalty
     # Without a usable time, a policy withholds a score that the tests gave.
     was_withheld, is_withheld = (each.score is None and each.automatic_score is not None for each in (old, new))
-    return old.late_percent != new.late_percent or is_rounded_otherwise or was_withheld != is_withheld
+    return old.late_percent != new.late_percent or was_withheld != is_withheld

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from grader.errors import GradeError, LocatedError
 from grader.reports.gradebooks.sheet import Row, Sheet, readings
-from grader.reports.text import as_cell
+from grader.reports.text import as_cell, folded
 from grader.system.files import write_whole
 
 COLUMNS = ("student", "problem", "score", "comment")
@@ -23,6 +23,8 @@ class MarkRow(Struct, frozen=True):
     problem: str
     score: str
     comment: str
+    # From a column of the marker's own, if there is one.
+    student_id: str
 
     def error(self, message: str) -> GradeError:
         return LocatedError(self.place, message)
@@ -35,7 +37,7 @@ class MarksFile:
         if is_new and path.suffix.lower() not in (".csv", ".tsv", ".txt"):
             raise GradeError(f"there is no {path}; to have --marks write a new file, end its name with .csv")
         self._sheet = None if is_new else _sheet_at(path)
-        self.rows = [self._read(self._sheet, row) for row in self._sheet.body] if self._sheet else []
+        self.rows = [self._read(self._sheet, row) for row in _body(self._sheet)] if self._sheet else []
 
     def _read(self, sheet: Sheet, row: Row) -> MarkRow:
         # A spreadsheet numbers its rows, and an editor its lines; a comment of several lines sets the two apart.
@@ -59,7 +61,10 @@ class MarksFile:
                 )
         if _UNDECODED.search(student + problem + score + comment):
             raise LocatedError(place, "this row is not UTF-8; save the file as CSV UTF-8")
-        return MarkRow(place, _unguarded(student), _unguarded(problem), score, comment.replace("\r\n", "\n"))
+        student_id = "".join(row[column] for column in sheet.find("id")[:1])
+        return MarkRow(
+            place, _unguarded(student), _unguarded(problem), score, comment.replace("\r\n", "\n"), student_id
+        )
 
     def add(self, rows: list[tuple[str, str]]) -> None:
         """Each is a student and a problem. They go after whatever the file holds now, which a marker may have saved."""
@@ -84,6 +89,11 @@ def _sheet_at(path: Path) -> Sheet:
                 raise GradeError(f"{path} has a column `{near[0]}`; for students to see it, call it `comment`")
             return sheet
     raise GradeError(f"{path} needs a header with the columns {', '.join(COLUMNS)}")
+
+
+def _body(sheet: Sheet) -> list[Row]:
+    """Two markers' files, put end to end, repeat the header."""
+    return [row for row in sheet.body if [folded(cell.strip('\ufeff"')) for cell in row.cells] != sheet.header]
 
 
 def _unguarded(cell: str) -> str:

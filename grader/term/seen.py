@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from grader.errors import GradeError
 from grader.records.result import Result
+from grader.reports.text import folded
 from grader.system.digest import sha256
 from grader.system.files import write_whole
 from grader.term.identity import keys_of
@@ -26,6 +27,8 @@ class _Sighting(Struct, frozen=True, array_like=True):
 class _Stored(Struct):
     format: int
     results: dict[str, _Sighting]
+    # The id of the student that each name in the marks file has stood for.
+    ids: dict[str, str] = {}
 
 
 class Seen:
@@ -37,7 +40,11 @@ class Seen:
             raise GradeError(f"{self.path} is damaged; delete it, which loses no mark") from None
         if stored and stored.format > FORMAT:
             raise GradeError(f"{self.path} was written by a newer version of grade")
-        self._sightings = stored.results if stored else {}
+        self._sightings, self._ids = (stored.results, stored.ids) if stored else ({}, {})
+
+    def first_id(self, name: str, student_id: str) -> str:
+        """Whom a name stood for when it was first seen. A later download may hold only a namesake."""
+        return self._ids.setdefault(folded(name), student_id) if student_id else ""
 
     def changed_since_marked(self, results: list[Result]) -> list[int]:
         """Their indices. A new mark was given to what the run before showed, since that is what its marker saw."""
@@ -53,4 +60,4 @@ class Seen:
         return changed
 
     def save(self) -> None:
-        write_whole(self.path, msgspec.json.encode(_Stored(FORMAT, self._sightings)) + b"\n")
+        write_whole(self.path, msgspec.json.encode(_Stored(FORMAT, self._sightings, self._ids)) + b"\n")

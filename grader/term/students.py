@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from grader.errors import LocatedError, nearest
 from grader.records.result import Result
-from grader.reports.gradebooks.names import name_key
+from grader.reports.gradebooks.names import keys_of, name_key
 from grader.reports.gradebooks.people import id_key
 from grader.reports.text import by_student, folded, labels_of, one_line
 
@@ -57,4 +57,11 @@ class Students:
 
     def _found(self, name: str) -> list[list[Result]]:
         found = self._exactly.get(folded(name)) or self._loosely.get(id_key(name)) or self._loosely.get(name_key(name))
-        return list(found.values()) if found else []
+        if not found:  # Canvas runs the words of a name together
+            found = {
+                key: own
+                for joined in keys_of(name)
+                for key, own in self._loosely.get(joined, {}).items()
+                if own[0].id_system == "canvas"
+            }
+        return list(found.values())
