@@ -12,8 +12,6 @@ class Attempt(Struct, frozen=True):
     may_lack_set_up: bool
     # The global names that the function may look up.
     uses: list[str]
-    # The required constructs that ran.
-    used: frozenset[str] = frozenset()
 
 
 class Borrowing(Struct, frozen=True):
@@ -23,5 +21,3 @@ class Borrowing(Struct, frozen=True):
     helpers: list[Helper] = []
     # A failure of code that uses one of these names is not worth explaining yet.
     suspects: frozenset[str] = frozenset()
-    # The required constructs that ran with the student's own helpers.
-    used: frozenset[str] = frozenset()

@@ -30,7 +30,7 @@ def _regraded(attempt: Callable[[Borrowing], Attempt], own: Attempt, wrong: list
         later = ". In your instructor's run, a mistake there costs nothing here" if own.result.public_only else ""
         return _with_note(own.result, first + later)
     try:
-        borrowed = replace(attempt(Borrowing(helpers=lent, used=own.used)).result, regraded=True)
+        borrowed = replace(attempt(Borrowing(helpers=lent)).result, regraded=True)
     except HostFault:  # without its words, which that worker may have had a say in
         raise HostFault("this computer could not run it with the reference's helper") from None
     if borrowed.status == "passed":

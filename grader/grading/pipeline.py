@@ -91,7 +91,7 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None, bor
     if workers.broken_rule:
         return Attempt(refusal(broken_unseen(suite.instructions)), False, uses)
 
-    visible, unused = public + generated, [each for each in workers.unused if each not in borrowing.used]
+    visible, unused = public + generated, workers.unused
     shares = score.shares(suite, public, hidden, generated)
     is_secret = bool(borrowing.helpers)
     cases = [
@@ -115,8 +115,7 @@ def run_and_judge(exercise: Exercise, runner: Runner, oracle: Oracle | None, bor
     else:
         graded = verdicts
     graded = with_requirements(graded, unused, None if is_secret else explainer.locate(workers.definition))
-    used = frozenset(suite.instructions.require).difference(unused)
-    return Attempt(graded, not passed and _may_lack_set_up(workers, visible), uses, used)
+    return Attempt(graded, not passed and _may_lack_set_up(workers, visible), uses)
 
 
 def _may_lack_set_up(workers: Workers, visible: list[Outcome]) -> bool:
