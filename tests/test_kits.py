@@ -200,7 +200,10 @@ def test_gradescope(here, shell):
         done = shell("bash source/run_autograder", root, AUTOGRADER_ROOT=root)
         return done.returncode, json.loads((root / "results/results.json").read_bytes())
 
-    status, report = graded(toy_solution(returns="scaled, total + (str(by)[:5] == '1.618')"))
+    # By its hash, so that the search cannot find the hidden case.
+    status, report = graded(
+        toy_solution(returns=f"scaled, total + (hash((by, *xs)) == {hash((1.61803, 31.4159, 27.1828))})")
+    )
     assert (status, report["score"], report["output_format"]) == (0, 5.5, "text")
     assert [(test["status"], test["visibility"]) for test in report["tests"]][1:3] == [
         ("passed", "visible"),

@@ -13,7 +13,7 @@ from grader.api import grade
 from grader.errors import GradeError
 from grader.records.result import Result, exit_status
 from grader.reports import github
-from grader.reports.text import emit, located, name_of, one_line, printable
+from grader.reports.text import located, name_of, one_line
 from grader.system.files import write_whole
 
 
@@ -80,7 +80,7 @@ def main(bundle: str) -> int:
     try:
         results = grade(bundle, ".", one_student=True)
     except GradeError as error:
-        emit(f"grade: {printable(str(error))}\n", sys.stderr)
+        github.report_no_score(str(error))
         return 2
     github.report(results, [])
     if exit_status(results) == 2:

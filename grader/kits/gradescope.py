@@ -9,7 +9,7 @@ from grader.api import grade
 from grader.course.loading import load_course
 from grader.errors import GradeError
 from grader.records.result import Result
-from grader.reports.text import explanation, name_of, one_line, total_of
+from grader.reports.text import explanation, name_of, one_line, printable, total_of
 from grader.system.files import write_whole
 
 # A near miss makes up the total, so its amount would show what the hidden cases earned.
@@ -29,7 +29,7 @@ def as_gradescope(results: list[Result]) -> dict[str, Any]:
             tests.append(test | {"visibility": "after_published" if case.kind in _TELL_OF_HIDDEN else "visible"})
         if not result.cases:
             tests.append(_test(title, 0, result.max_score, False, result.message))
-    report = {"output": "\n\n".join(output), "output_format": "text", "stdout_visibility": "hidden"}
+    report = _report("\n\n".join(output))
     # With no score, Gradescope reports a failure of the autograder rather than a zero.
     total = total_of(results)
     return report if total is None else report | {"score": total, "tests": tests}
@@ -40,17 +40,35 @@ def _test(name: str, score: float, most: float, passed: bool, output: str) -> di
     return {"name": one_line(name), "score": score, "max_score": most, "status": status, "output": one_line(output)}
 
 
+def _without_score(reason: str) -> dict[str, Any]:
+    return _report(f"There is no score: {printable(reason)}\nIf you cannot mend this, tell your instructor.")
+
+
+def _report(output: str) -> dict[str, Any]:
+    return {"output": output, "output_format": "text", "stdout_visibility": "hidden"}
+
+
+def _graded(specs: list[Path], submission: Path, seed: int) -> dict[str, Any]:
+    try:
+        return as_gradescope(grade(specs, submission, seed=seed, one_student=True, jobs=1))
+    except GradeError as error:
+        return _without_score(str(error))
+
+
 def main(root: Path, *, prepare: bool) -> int:
     course = json.loads((root / "source/course.json").read_bytes())
     specs = [root / "source/course" / name for name in course["specs"]]
     try:
-        if prepare:
-            load_course(specs, course["seed"])
-            return 0
-        report = as_gradescope(grade(specs, root / "submission", seed=course["seed"], one_student=True, jobs=1))
+        load_course(specs, course["seed"])
     except GradeError as error:
         print(f"grade: {error}")  # for staff only, since it may quote the spec
-        return 2
+        if prepare:
+            return 2
+        report = _without_score("the course's own files have a fault, which staff can see in the autograder's output.")
+    else:
+        if prepare:
+            return 0
+        report = _graded(specs, root / "submission", course["seed"])
     write_whole(root / "results/results.json", json.dumps(report).encode())
     return 0 if "score" in report else 2
 

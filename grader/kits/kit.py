@@ -9,7 +9,7 @@ from grader.course.finding import KIT_FOLDER, KIT_SUFFIX, find_specs
 from grader.course.loading import load_course
 from grader.course.portable import portable
 from grader.errors import GradeError
-from grader.kits import proof
+from grader.kits import libraries, platform_limits, proof
 from grader.kits.checkers import prove_checker
 from grader.kits.folder import MANIFEST, Changes, Files, holds_a_secret, other_files, write_kit, written_before
 from grader.kits.secrets import Answers, hidden_cases, hidden_values
@@ -30,15 +30,20 @@ def make_kit(specs: list[str], *, out: str, platform: str, seed: int) -> None:
     course = load_course(find_specs(*specs), seed, practice=public)
     for each in course:
         _refuse_if_unfit(each, folder, public=public)
+    course = list(map(libraries.requiring_its_own, course))
     remarks = _write_public(course, folder, platform) if public else _write_gradescope(course, folder, seed)
     screen.display(list(map(screen.prose, remarks)))
 
 
 def _write_gradescope(course: list[Exercise], out: Path, seed: int) -> list[str]:
     path = out if out.suffix == ".zip" else out / "autograder.zip"
-    if _written(course, path.parent, {path.name: zipped(_gradescope(course, seed))}, is_whole=False).kept:
+    files, needed = _gradescope(course, seed)
+    if _written(course, path.parent, {path.name: zipped(files)}, is_whole=False).kept:
         raise GradeError(f"{path} is someone's own work, and is left as it is; delete it, or give --out another name")
     remarks = [f"Wrote {path.parent}. Upload {path}. It holds the references, so keep it from students."]
+    remarks += platform_limits.for_gradescope(course, has_libraries=bool(needed))
+    if others := libraries.left_out(needed):
+        remarks.append(f"Students can import {', '.join(others)} here, but there only if you add it to `requires`.")
     if "check.py" in written_before(path.parent):
         remarks.append(f"{path.parent} also holds a kit for students: move {path.name} out before you publish it.")
     return remarks
@@ -70,8 +75,11 @@ def _public_files(course: list[Exercise], platform: str) -> tuple[Files, list[st
 def _write_public(course: list[Exercise], folder: Path, platform: str) -> list[str]:
     files, remarks = _public_files(course, platform)
     if platform == "classroom50":
+        platform_limits.refuse_if_over_classroom50(files)
+        remarks += platform_limits.for_classroom50(course)
         advice = "Copy its files to CLASSROOM/autograders/ASSIGNMENT/, where they are served publicly."
     else:
+        remarks += platform_limits.for_github(files)
         advice = "Commit it as a template repository."
     changes = _written(course, folder, files, is_whole=True)
     others = other_files(folder, files.keys() - changes.kept)
@@ -137,10 +145,6 @@ def _stems(course: list[Exercise]) -> dict[str, Exercise]:
     return stems
 
 
-def _requirements(course: list[Exercise]) -> list[str]:
-    return sorted({text for each in course for text in each.suite.instructions.requirements})
-
-
 def _provided(course: list[Exercise], ours: Collection[str]) -> Files:
     """The course's public files, so that a student's code runs at home as it does here."""
     files: Files = {}
@@ -156,7 +160,7 @@ def _provided(course: list[Exercise], ours: Collection[str]) -> Files:
 
 
 def _checks(course: list[Exercise]) -> Files:
-    name, wheel = own_wheel(_requirements(course))
+    name, wheel = own_wheel(libraries.needed(course, {}), libraries.at_hand())
     files = {f"{KIT_FOLDER}/{stem}{KIT_SUFFIX}": suite.dumps(each.suite) for stem, each in _stems(course).items()}
     return files | {f"{KIT_FOLDER}/{name}": wheel, "check.py": _template("check.py")}
 
@@ -172,9 +176,11 @@ def _for_students(work: StudentFiles) -> Files:
     }
 
 
-def _gradescope(course: list[Exercise], seed: int) -> Files:
+def _gradescope(course: list[Exercise], seed: int) -> tuple[Files, list[str]]:
+    """The bundle's files, and the libraries that it installs."""
     specs, sources = portable(course)
-    name, wheel = own_wheel(_requirements(course))
+    needed = libraries.needed(course, sources)
+    name, wheel = own_wheel(needed, {})
     files = {script: _template(script) for script in ("setup.sh", "run_autograder")}
     files |= {name: wheel, "course.json": json.dumps({"specs": specs, "seed": seed}).encode()}
-    return files | {f"course/{path}": data for path, data in sources.items()}
+    return files | {f"course/{path}": data for path, data in sources.items()}, needed

@@ -26,8 +26,8 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def own_wheel(libraries: list[str]) -> tuple[str, bytes]:
-    """Its name and contents. Whatever installs it installs the course's libraries too."""
+def own_wheel(libraries: list[str], extras: dict[str, str]) -> tuple[str, bytes]:
+    """Its name and contents. Whatever installs it installs the course's libraries too, and the `extras` it names."""
     try:
         requirements = metadata.requires(DISTRIBUTION) or []
     except metadata.PackageNotFoundError:
@@ -41,6 +41,8 @@ def own_wheel(libraries: list[str]) -> tuple[str, bytes]:
     about = ["Metadata-Version: 2.1", f"Name: {DISTRIBUTION}", f"Version: {__version__}", "Requires-Python: >=3.10"]
     about += [f"Requires-Dist: {each}" for each in requirements if "extra ==" not in each]
     about += [f"Requires-Dist: {parsed(each)}" for each in libraries]
+    for extra, library in extras.items():
+        about += [f"Provides-Extra: {extra}", f"Requires-Dist: {library}; extra == '{extra}'"]
     files[f"{info}/METADATA"] = "\n".join([*about, ""]).encode()
     files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
     files[f"{info}/entry_points.txt"] = b"[console_scripts]\ngrade = grader.cli:run\n"

@@ -32,6 +32,13 @@ def report(results: list[Result], unassigned: list[str]) -> None:
     _append("GITHUB_OUTPUT", f"score={total}\nmax-score={most}\n")
 
 
+def report_no_score(reason: str) -> None:
+    """For when nothing could be graded. The annotation is the log's copy too."""
+    reason = printable(reason)[:MAX_MESSAGE]
+    emit("::error title=There is no score::" + _escaped(reason, "%\n") + "\n", sys.stdout, raw=True)
+    _append("GITHUB_STEP_SUMMARY", "\n".join(["## There is no score", "", *_fenced(reason), ""]))
+
+
 def _append(variable: str, text: str) -> None:
     if path := os.environ.get(variable):
         with open(path, "a", encoding="utf-8") as file:

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from packaging.requirements import Requirement
 
 # Libraries that are imported by one name and installed by another.
-_INSTALLED_AS = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "cv2": "opencv-python"}
-_INSTALLED_AS |= {"pytorch": "torch", "yaml": "pyyaml", "bs4": "beautifulsoup4"}
+INSTALLED_AS = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "cv2": "opencv-python"}
+INSTALLED_AS |= {"pytorch": "torch", "yaml": "pyyaml", "bs4": "beautifulsoup4"}
 
 
 def parsed(text: str) -> "Requirement":
@@ -28,8 +28,8 @@ def parsed(text: str) -> "Requirement":
         raise ValueError(f"`{text}` has an address; give only a name and versions")
     if requirement.name in sys.stdlib_module_names:
         raise ValueError(f"`{requirement.name}` is part of Python, so leave it out")
-    if requirement.name in _INSTALLED_AS:
-        raise ValueError(f"`{requirement.name}` is installed as `{_INSTALLED_AS[requirement.name]}`; write that")
+    if requirement.name in INSTALLED_AS:
+        raise ValueError(f"`{requirement.name}` is installed as `{INSTALLED_AS[requirement.name]}`; write that")
     return requirement
 
 

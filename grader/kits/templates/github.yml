@@ -13,7 +13,7 @@ jobs:
       - name: Install the grader that came with this repository
         run: |
           python3 -I -m venv "$RUNNER_TEMP/grade"
-          "$RUNNER_TEMP/grade/bin/pip" install --quiet checks/*.whl
+          "$RUNNER_TEMP/grade/bin/pip" install --quiet "$(python3 -I check.py --for-pip)"
       - name: Grade
         run: |
           "$RUNNER_TEMP/grade/bin/grade" . . --one-student

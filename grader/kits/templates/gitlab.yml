@@ -2,7 +2,7 @@ grade:
   image: python:3.12-slim
   timeout: 15 minutes
   script:
-    - pip install --quiet checks/*.whl
+    - pip install --quiet "$(python3 -I check.py --for-pip)"
     # Without Landlock, your code runs as another user, to whom this folder must be closed.
     - chmod o-rwx .
     - grade . . --one-student --junit grade.xml

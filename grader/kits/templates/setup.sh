@@ -2,9 +2,17 @@
 set -euo pipefail
 root=${AUTOGRADER_ROOT:-/autograder}
 
-if ! python3 -I -c 'import ctypes, ensurepip; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null; then
+is_ready() {
+  python3 -I -c 'import ctypes, ensurepip, sys; ctypes.CDLL("libseccomp.so.2"); sys.exit(sys.version_info < (3, 10))' 2>/dev/null
+}
+
+if ! is_ready && command -v apt-get >/dev/null; then
   apt-get update
   apt-get install -y python3 python3-venv libseccomp2
+fi
+if ! is_ready; then
+  echo "This autograder needs Python 3.10 or newer, and libseccomp. Choose the base image Ubuntu 22.04, or a later Ubuntu." >&2
+  exit 2
 fi
 python3 -I -m venv "$root/env"
 "$root/env/bin/pip" install --quiet "$root"/source/*.whl
