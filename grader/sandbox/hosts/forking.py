@@ -33,7 +33,7 @@ class ForkingHost(Host):
         from grader.sandbox.control import Spawned
 
         if sys.platform != "linux":
-            raise unavailable("the sandbox needs Linux")
+            raise unavailable("the sandbox needs Linux. For a class, use a container, as docs/other-systems.md shows")
         self._server = self._server or ServerProcess()
         ours, theirs = socket.socketpair()
         with theirs:
