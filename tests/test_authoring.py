@@ -65,8 +65,8 @@ def test_show_leaves_out_hidden_cases(here):
     [
         ("def f(xs: list[int], loud: bool, name: str):\n    return name * loud + str(max(xs))", "loud: {type: bool}"),
         ("def f(text):\n    return text.split()", "text: {type: str"),
-        ("import numpy as np\ndef f(X, w, kind):\n    return np.abs(X @ w) if kind == 'abs' else X @ w", "shape: [d]"),
-        ("import math\ndef f(x):\n    return math.log(x)", "min: 1"),
+        ("import numpy as np\ndef f(X, w, kind):\n    return np.abs(X @ w) if kind == 'abs' else X @ w", "shape: [M]"),
+        ("import math\ndef f(x):\n    return math.log(x)", "min: 0.1"),
         ("def f(rows):\n    return [r['a'] for r in rows]\nprint(f([{'a': 1, 'b': 'x'}]))", "type: record"),
         ((ROOT / "tests/corpus/129/right/prints_and_top_level_example.py").read_text(), "as: list"),
     ],

@@ -16,6 +16,8 @@ _SORTS_CHARACTERS = r"\.is(alpha|alnum|digit|upper|lower|space)\b|punctuation|\b
 def declared_text(solution: Solution, parameter: Parameter, name: str, seen: list[str], *, is_item: bool) -> Declared:
     """`name` is the parameter's, or a field's. An item is one of many in a list, a dict or a table."""
     if options := _options(solution, parameter, name, seen, is_item=is_item):
+        if len(options) == 1:
+            parameter.doubts.append(f"only one value of `{name}` is to be seen; add the others")
         return {"type": "choice", "options": options}
     longest = max(map(len, seen))
     if is_item:
