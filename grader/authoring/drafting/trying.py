@@ -16,7 +16,6 @@ from grader.inputs.expressions import Outside
 from grader.inputs.profiles import Profile
 from grader.inputs.randomness import SearchRandomness
 from grader.inputs.signature import Signature
-from grader.records.interface import OTHER_OBJECT
 from grader.spec.reader import read_spec
 from grader.values.delivery import delivered
 
@@ -83,11 +82,11 @@ class Trier:
             yield dict(zip(signature.inputs, delivered(values)))
 
     def _on_object(self, draft: Draft, arguments: Arguments) -> list[Outcome]:
-        """An outcome for each call."""
+        """An outcome for each call. All are made on one object, even those that are meant for a second."""
         calls, made = arguments.popitem()[1], []
         outcomes = [self.runner.outcome(lambda: made.append(call(self.runner.exercise, arguments)))]
         for name, *values in calls[:MOST_CALLS] if made else ():
-            if name != OTHER_OBJECT and outcomes[-1].kind != "slow":
+            if name in draft.spec["methods"] and outcomes[-1].kind != "slow":
                 outcomes.append(self._on_call(draft, made[0], name, values))
         return outcomes
 
