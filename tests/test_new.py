@@ -54,6 +54,11 @@ DRAFTS = {
     "options": ("def f(x, mode='up'):\n    return x + 1 if mode == 'up' else x - 1 if mode == 'down' else x\nf(1)", {"inputs.mode.options": ["up", "down"]}),
     "no example": (NP + "def f(A, b):\n    return np.linalg.solve(A, b)", {"inputs.A.structure": "invertible", "inputs.b.shape": ["N"]}),
     "main guard": ("def f(r):\n    return r['a'] * 2\nif __name__ == '__main__':\n    f({'a': 1.5, 'b': 'x'})", {"inputs.r.fields.b.type": "str"}),
+    "one list indexes another": ("def f(a, b):\n    return a[b.index(max(b))]\nf([4, 5, 6], [3, 2, 1])", {"inputs.a.length": "N", "inputs.b.length": "N"}),
+    "a count above the labels": (NP + "def f(a, b, n):\n    return np.eye(n)[a] + np.eye(n)[b]\nf(np.array([0, 2]), np.array([1, 1]), 3)", {"inputs.n.min": "max([0, *a, *b]) + 1"}),
+    "sorted, said of one": ('def f(xs, ys):\n    "xs is strictly increasing."\n    return [x * y for x, y in zip(xs, ys)]\nf([2, 3], [4, 5])', {"inputs.xs.sorted": True, "inputs.xs.distinct": True, "inputs.ys.sorted": None}),
+    "none when empty": ("def f(xs):\n    last = None\n    for last in xs:\n        pass\n    return last\nf([2, 3])", {"inputs.xs.length.min": 1}),
+    "an accident is no answer": ("def f(a, b):\n    return 1 // (a % 7 - b % 7)\nf(1, 2)\nf(20, 3)\nf(3, 20)", {"raises": None}),
     "class": (
         "class Till:\n    def __init__(self, cash):\n        self.cash, self.log = cash, []\n    def pay(self, amount):\n        if amount > self.cash:\n            raise ValueError\n        self.cash -= amount\nt = Till(50)\nt.pay(5)\nt.cash",
         {"class": "Till", "methods.pay.amount.min": 0, "methods.cash": {}, "methods.log": None, "raises": ["ValueError"]},
@@ -94,6 +99,11 @@ def test_a_notebook_gives_a_draft_that_tells_right_from_wrong(here):
     here.write("right.py", "def half(z):\n    return z / 3")
     here.write("wrong.py", "def half(z):\n    return int(z) / 3")
     assert [here.run("p/half.yaml", name).status for name in ("right.py", "wrong.py")] == [0, 1]
+
+
+def test_lists_that_mix_numbers_and_lists_make_a_suite(here):
+    here.write("f.py", "def f(xs):\n    return sum(f(x) if isinstance(x, list) else x for x in xs)\nf([1, [2, 3], []])")
+    assert here.run("new", "f.py").status == 0
 
 
 def test_a_draft_that_makes_no_suite_says_so(here):

@@ -234,7 +234,8 @@ def _spliced(value: Any, other: Any, drawing: Drawing) -> Any:
         return value
     if type(value) is not type(other) or not isinstance(value, str | list) or drawing.one_in(3):
         return other
-    if value and other and isinstance(value[0], list) and len(value[0]) != len(other[0]):  # rows of an array
+    are_rows = value and other and isinstance(value[0], list) and isinstance(other[0], list)
+    if are_rows and len(value[0]) != len(other[0]):  # of arrays of different widths
         return other
     place = drawing.one_of((0, len(value), drawing.integer(0, len(value))))
     return value[:place] + other + value[drawing.one_of((place, place, len(value))) :]

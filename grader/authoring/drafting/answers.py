@@ -15,19 +15,20 @@ def add_answers(draft: Draft, solution: Solution, trial: Trial) -> None:
     spec = draft.spec
     if not solution.is_class:
         spec["outputs"] = _outputs(solution)
-    spec["raises"] = sorted({*trial.errors("refused"), *trial.errors("failed")})
-    if failed := trial.errors("failed"):
-        draft.doubt(
-            ("raises",),
-            f"the solution has no `raise` for {' or '.join(failed)}, but gives it on some inputs, and students "
-            "must then do the same. If they need not, leave those out with a `precondition`",
-        )
+    spec["raises"], failed = trial.errors("refused"), " or ".join(trial.errors("failed"))
+    if failed and solution.is_class:  # as `pop` does on an empty list, which no declaration can keep out
+        spec["raises"] = sorted({*spec["raises"], *trial.errors("failed")})
+        doubt = f"some calls give {failed} with no `raise`, and students must do the same; if not, add a `precondition`"
+        draft.doubt(("raises",), doubt)
+    elif failed:
+        draft.doubt(("inputs",), f"some of these give {failed}; leave them out with a `precondition`, or add `raises`")
     if trial.share("slow"):
         draft.doubt(("inputs",), "the solution is slow on some of these, or never ends; narrow them")
     if decimals := _decimals(solution, trial):
         spec["decimals"] = decimals
     if any(map(tables_in, trial.answers)):
-        spec["order"] = "exact" if solution.has(r"sort_|nlargest|nsmallest") else "any"
+        is_ordered = solution.has(r"sort_|nlargest|nsmallest") or solution.says(r"\b(sorted|ordered)\b")
+        spec["order"] = "exact" if is_ordered else "any"
         draft.doubt(("order",), "`exact` if the statement gives the order of the rows, and otherwise `any`")
     elif solution.has(r"return list\((set\(|\{(?![^}]*:))") or solution.says(r"\bany order"):
         spec["order"] = "any"

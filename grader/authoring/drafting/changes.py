@@ -9,7 +9,7 @@ from grader.authoring.drafting.draft import Change, Draft, Place
 from grader.authoring.drafting.numbers import tidy
 from grader.authoring.drafting.parameters import Declared, cells_of
 from grader.authoring.drafting.running import Arguments
-from grader.authoring.drafting.texts import variations
+from grader.authoring.drafting.texts import HAS_A_FORM, variations
 from grader.values import is_number
 
 
@@ -66,7 +66,7 @@ def _inside(place: Place, declared: Declared) -> Iterator[tuple[Place, Declared]
 def narrowings(draft: Draft, parts: list[Part]) -> list[Change]:
     """For when the solution fails on some inputs."""
     dimensions, bounded = draft.spec["dimensions"], [part for part in parts if part.has_plain_bounds]
-    changes = [change for size in (1, 2, 3) for change in _longer(dimensions, parts, size)]
+    changes = [change for size in (1, 2, 3) for change in longer(dimensions, parts, size)]
     relative = [change for part in bounded for change in _relative(part, dimensions)]
     changes += [*_together([each for each in relative if len(each.edits[0][0]) > 2]), *relative]
     changes += [change for part in parts for change in _structured(part, dimensions)]
@@ -87,7 +87,7 @@ def _together(changes: list[Change]) -> list[Change]:
     return [Change([edit for each in group for edit in each.edits]) for group in groups.values() if len(group) > 1]
 
 
-def _longer(dimensions: dict[str, Declared], parts: list[Part], size: int) -> Iterator[Change]:
+def longer(dimensions: dict[str, Declared], parts: list[Part], size: int) -> Iterator[Change]:
     ranges: dict[Place, Any] = {("dimensions", name): allowed for name, allowed in dimensions.items()}
     ranges |= {(*part.place, key): part.declared.get(key, 0) for part in parts for key in ("length", "rows")}
     for place, allowed in ranges.items():
@@ -115,9 +115,13 @@ def _relative(part: Part, dimensions: dict[str, Declared]) -> Iterator[Change]:
                 yield part.change(min=0, max=size)
                 yield part.change(min=1, max=size)
                 yield part.change(min=0, max=f"{size} - 1")
-            if before.get("of", before).get("type") == "int" or before.get("dtype") == "int":
-                largest = f"int(np.max({name}, initial=0))"
-                yield part.change(min=f"{largest} + 1", max=f"{largest} + 4")
+    labels = [
+        name for name, each in part.earlier.items() if "int" in (each.get("dtype"), each.get("of", {}).get("type"))
+    ]
+    labels = [name for name in labels if len(part.earlier[name].get("shape", [])) < 2]
+    if part.is_whole and labels:  # such as the number of classes
+        largest = f"max([0, {', '.join('*' + name for name in labels)}])"
+        yield part.change(min=f"{largest} + 1", max=f"{largest} + 4")
 
 
 def _structured(part: Part, dimensions: dict[str, Declared]) -> Iterator[Change]:
@@ -174,9 +178,8 @@ def _as_in_the_examples(part: Part) -> Iterator[Change]:
         doubt = "the solution fails on some values beyond the examples', so it is kept to those"
         yield part.change(doubt, min=min(numbers), max=max(numbers))
     if part.declared["type"] == "str" and (texts := [each for each in part.seen if isinstance(each, str)]):
-        doubt = "the solution needs text of a certain form; add more options, or draw them with a `custom` strategy"
-        yield part.change(doubt, type="choice", options=variations(texts))
-        yield part.change(doubt, type="choice", options=list(dict.fromkeys(texts)))
+        yield part.change(HAS_A_FORM, type="choice", options=variations(texts))
+        yield part.change(HAS_A_FORM, type="choice", options=list(dict.fromkeys(texts)))
 
 
 def widenings(draft: Draft, parts: list[Part]) -> Iterator[Change]:
@@ -197,7 +200,8 @@ def widenings(draft: Draft, parts: list[Part]) -> Iterator[Change]:
         if declared["type"] == "str" and "alphabet" in declared:
             yield part.change(type="str", length=declared["length"])
         if declared["type"] in ("list", "str") and declared["length"] in list(draft.spec["dimensions"]):
-            yield part.change(length={"min": 0, "max": 6})
+            tied = {key: value for key, value in declared.items() if key != "optional"}
+            yield part.change(type="any_of", options=[tied, tied, tied | {"length": {"min": 1, "max": 6}}])
 
 
 def concentrations(parts: list[Part]) -> Iterator[Change]:

@@ -3,6 +3,8 @@
 import itertools
 from typing import Any
 
+import numpy as np
+
 from grader.authoring.drafting.numbers import Numbers
 from grader.authoring.drafting.parameters import (
     Declared,
@@ -106,6 +108,8 @@ class Declarer:
             declared["dtype"] = "bool"
         else:
             declared |= self._numbers(name, arrays).entries(arrays, is_list=container == "list")
+        if _are_triangular(arrays) and self.solution.says("triangular"):
+            self.parameter.doubts.append("no `structure` makes it triangular; draw it with a `custom` strategy")
         if container == "series" and any((each != each).any() for each in arrays):
             declared["missing"] = True
         return declared if container == "numpy" else declared | {"as": container}
@@ -115,6 +119,8 @@ class Declarer:
         least = int(all(seen) and self.solution.says(r"non-?empty|at least one"))
         declared: Declared = {"type": "list", "of": self.declared(name, items)}
         declared["length"] = {"min": least, "max": max(5 if is_item else 20, longest)}
+        if declared["of"]["type"] == "str" and self._are_rows(name, items):
+            declared["of"]["length"], declared["length"]["min"] = len(items[0]), min(1, *map(len, seen))
         if not items or not all(map(is_number, items)):
             return declared
         numbers = self._numbers(name, items)
@@ -125,9 +131,13 @@ class Declarer:
         is_said = self.solution.says(r"\b(of|are|with|sorted,?) (distinct|unique)\b") and not self.solution.has(
             r"set\("
         )
+        is_said = is_said or ("sorted" in declared and self.solution.says("strictly"))
         if (is_searched or is_said) and all(len(set(each)) == len(each) for each in seen):
             declared["distinct"] = True
         return declared
+
+    def _are_rows(self, name: str, texts: list[str]) -> bool:
+        return len(texts) > 1 and len(set(map(len, texts))) == 1 and self.solution.has(r"§\[\w+\]\[|len\(§\[0", name)
 
     def _tuple(self, name: str, seen: list[Any]) -> Declared:
         if len(set(map(len, seen))) > 1 or (len(seen[0]) > 3 and len(set(map(_form, seen[0]))) == 1):
@@ -176,6 +186,10 @@ class Declarer:
 def is_interval(solution: Solution, name: str, pairs: list[Any]) -> bool:
     is_so_named = is_named(name, "interval range meeting span") or solution.has(r"\bstart, (end|stop)\b")
     return is_so_named and all(len(pair) == 2 and pair[0] <= pair[1] for pair in pairs)
+
+
+def _are_triangular(arrays: list[Any]) -> bool:
+    return all(each.ndim == 2 and not (np.triu(each, 1).any() and np.tril(each, -1).any()) for each in arrays)
 
 
 def _any_of(options: list[Declared]) -> Declared:

@@ -12,6 +12,7 @@ from grader.authoring.drafting.inventing import candidates, invented
 from grader.authoring.drafting.parameters import Parameter, cells_of, parameters_of, written
 from grader.authoring.drafting.running import EXAMPLE_STEPS, Arguments, Runner
 from grader.authoring.drafting.sizing import Sizer
+from grader.authoring.drafting.solution import Solution
 from grader.values import is_number
 
 MOST_CASES, MOST_REFUSALS = 5, 6
@@ -26,6 +27,8 @@ def add_function(draft: Draft, runner: Runner, recorded: list[Example]) -> dict[
     calls = [{name: value for name, value in each.arguments.items() if name in known} for each in recorded]
     calls = list({repr(written(each)): each for each in calls if len(list(cells_of(each))) <= MOST_CELLS}.values())
     examples = [each for each in calls[: 3 * MOST_CASES] if runner.run(each, EXAMPLE_STEPS).kind == "answer"]
+    # One whose sizes are meant not to match would hide which sizes go together.
+    examples = [each for each in examples if not runner.run(each, EXAMPLE_STEPS).lines & solution.mismatch_lines]
     if not examples:
         required = [parameter for parameter in parameters if not parameter.is_optional]
         examples = [invented(solution, required, runner.run)]
@@ -77,8 +80,7 @@ def _refusals(runner: Runner, calls: list[Arguments], example: Arguments, parame
     if not runner.solution.raise_lines:
         return []
     values = {each.name: each.default for each in parameters if each.is_optional} | example
-    marks = runner.solution.clues.thresholds
-    spoilt = [example | {name: other} for name, value in values.items() for other in _spoilt(value, marks)]
+    spoilt = [example | {name: other} for name, value in values.items() for other in _spoilt(value, runner.solution)]
     by_route: dict[frozenset[int], list[dict[str, Any]]] = {}
     for arguments in {repr(written(each)): each for each in (*calls, *spoilt)}.values():
         if (outcome := runner.run(arguments)).kind == "refused":
@@ -88,9 +90,11 @@ def _refusals(runner: Runner, calls: list[Arguments], example: Arguments, parame
     return [{"name": case_name("refused", place)} | case | {"exact": True} for place, case in enumerate(found)]
 
 
-def _spoilt(value: Any, thresholds: tuple[float, ...]) -> Iterator[Any]:
+def _spoilt(value: Any, solution: Solution) -> Iterator[Any]:
     if is_number(value):
-        yield from map(type(value), (0, -1, *(each + 1 for each in thresholds[-1:]), 10 * abs(value) + 10))
+        yield from map(
+            type(value), (0, -1, *(each + 1 for each in solution.clues.thresholds[-1:]), 10 * abs(value) + 10)
+        )
     elif isinstance(value, str):
         yield from ("", value[:-1], value + "?")
     elif isinstance(value, np.ndarray) and value.ndim:
@@ -100,4 +104,6 @@ def _spoilt(value: Any, thresholds: tuple[float, ...]) -> Iterator[Any]:
     elif isinstance(value, list | tuple):
         yield from (value[:0], value[:-1], value[:1])
         if value and all(map(is_number, value)):
-            yield from (type(value)(0 * each for each in value), type(value)([-value[0], *value[1:]]))
+            yield type(value)(0 * each for each in value)
+            if solution.has(r"<=? 0\b"):
+                yield type(value)([-value[0], *value[1:]])

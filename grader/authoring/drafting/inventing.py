@@ -86,6 +86,8 @@ def _arrays(solution: Solution, name: str, turn: int, kind: type) -> list[Any]:
     labels, shares = np.roll([1, 0, 1, 1], turn), np.roll([0.1, 0.7, 0.4, 0.8], turn)
     vectors = [rows[0], rows[0, :3], abs(rows[0]), labels, shares]
     matrices = [rows[:, :3], rows, rows[:3], rows[:3, :3], abs(rows[:, :3]), rows[:2, :2], rows @ rows.T]
+    if not solution.has(r"[=!]= 1\b|log|&|\b1 - y"):  # nothing says that there are only two classes
+        labels = np.roll([1, 0, 3, 1], turn)
     if is_named(name, names.PROBABILITY):
         vectors.insert(0, shares if solution.has(r"1(\.0)? - |>") else shares / 2)
         matrices.insert(0, np.array([[0.2, 0.5, 0.3], [0.1, 0.1, 0.8], [0.6, 0.3, 0.1], [0.25, 0.5, 0.25]]))

@@ -15,3 +15,5 @@ SIGNED = (
 )
 AMOUNT = "count price cost distance variance var std frequency freq mass area age pixel duration"
 LOW, HIGH = "lo low lower min minimum start", "hi high upper max maximum end stop"
+# These are real numbers even if their default is written as a whole one.
+REAL_SETTINGS = f"{FRACTION} {SCALE} {LOW} {HIGH} mean mu bias"

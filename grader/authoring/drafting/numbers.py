@@ -12,7 +12,7 @@ from grader.inputs.structures import STRUCTURES, StructureName
 
 _COUNTS = r"[%&^]|//|>>|<<|bincount|Counter|unique|\bgcd\b"
 _MEASURES = r" /=? |\d\.\d|\de-|\b(math|np|torch)\.|\.(mean|std|var)\(| @ "
-_WHOLE_USE = r"range\([^)]*§|§ (%|//|>>|<<|&)|(%|//|>>|<<) §|\[[^\]\[]*§[^\]\[]*\]|(str|bin|divmod)\(§|§ (//|%)="
+_WHOLE_USE = r"range\([^)]*§|§ (%|//|>>|<<|&)|(%|//|>>|<<) §|\[[^\]\[]*§[^\]\[]*\]|(str|bin|divmod)\(§|§ (//|%)=|\*\* §"
 _SIGN_USE = r"abs\(§\)|§ (<|>=) 0\b(?!\.\d*[1-9])|max\((0(\.0)?, §|§, 0(\.0)?)\)"
 
 
@@ -45,7 +45,9 @@ class Numbers:
         is_fraction = is_named(name, f"{names.FRACTION} threshold") or self.solution.has(r"\b1(\.0)? - §", name)
         if is_fraction and self.least >= 0 and self.most <= 1:
             return {"type": "float"} | self._fraction()
-        if self.least > 0 and is_named(name, f"{names.FRACTION} {names.SCALE}") and not self._is_temperature():
+        is_setting = self.parameter.is_optional and not is_named(name, f"{names.LOW} {names.HIGH} value")
+        is_scale = is_setting or is_named(name, f"{names.FRACTION} {names.SCALE}")
+        if self.least > 0 and is_scale and not self._is_temperature():
             return {"type": "float", "min": min(0.1, self.least), "max": self._top(5)}
         return {"type": "float"} | self._range(10 if self.solution.has(r"\bexp\(") else 100)
 
@@ -89,6 +91,8 @@ class Numbers:
             return "float" not in annotation or not is_single
         if is_single and (solution.has(_WHOLE_USE, self.name) or is_named(self.name, f"{names.WHOLE} capacity")):
             return True
+        if is_single and type(self.parameter.default) is int and not is_named(self.name, names.REAL_SETTINGS):
+            return True
         if is_named(self.name, "count id quantity qty age year cent"):
             return True
         return not solution.has(_MEASURES) or (not is_single and solution.has(_COUNTS) and not solution.has(" / "))
@@ -100,16 +104,22 @@ class Numbers:
         if is_named(name, "year") and name != "years" and (self.least > 1000 or self.parameter.is_invented):
             return {"type": "int", "min": 1, "max": max(3000, self.most)}
         if is_named(name, "iter iteration epoch") or name.endswith("steps"):
-            return {"type": "count", "min": min(1, self.least), "max": self._top(50)}
+            return {"type": "count", "min": min(0, self.least), "max": self._top(50)}
         is_setting = self.parameter.is_optional or is_named(name, "k size window width stride degree capacity classes")
+        if is_named(name, "shift offset"):
+            return {"type": "int", "min": -self._top(60), "max": self._top(60)}
         if is_setting and self.least >= 0 and self.most <= 10:
             return {"type": "int", "min": min(1, self.least), "max": self.most + 4}
         is_loop = solution.has(r"range\([^)]*§|\*\* §", name) or solution.has(rf"{solution.name}\(.*§ - ", name)
         bounds = self._range(20 if is_loop else 100)
         is_counted = is_loop or solution.has(r"§ (%|//|>>|&)=? ", name)
-        if is_counted and self.least >= 0 and not self._handles_sign() and not is_named(name, "shift offset"):
+        if is_counted and self.least >= 0 and not self._handles_sign():
             bounds["min"] = 0
-        if bounds["min"] == 0 and self.least > 0 and solution.says(r"(?<!non-)\bpositive|>= 1\b"):
+        if (
+            bounds["min"] == 0
+            and self.least > 0
+            and solution.says(r"(?<!non-)\bpositive|>= 1\b|factors|divisors|from 1")
+        ):
             bounds["min"] = 1
         return {"type": "int"} | bounds
 
@@ -118,11 +128,13 @@ class Numbers:
             return {"min": self.least, "max": min(1, round_up(self.most * 10))}
         if is_named(self.name, "lr learning"):
             return {"min": min(0.001, self.least), "max": max(0.1, self.most)}
+        if is_named(self.name, "beta momentum"):
+            return {"min": 0, "max": max(0.99, self.most)}
         return {"min": 0, "max": 1}
 
     def _off_the_ends(self) -> Declared:
-        """Solutions keep a logarithm from 0 in many ways, which agree only away from it."""
-        is_guarded = self.solution.has(r"\blog\w*\(") and not self.solution.has(r"(>|!=|==) 0\b(?!\.)")
+        """Unless the solution clips or skips a 0, what its logarithm does there is no part of the exercise."""
+        is_guarded = self.solution.has(r"\blog\w*\(") and not self.solution.has(r"(>|!=|==) 0\b(?!\.)|clip\(")
         if is_guarded and self.least > 0 and self.most < 1:
             return {"min": min(0.01, self.least), "max": max(0.99, self.most)}
         return {}
@@ -174,7 +186,8 @@ class Numbers:
         if solution.has(r"sort(ed)?\(§|§\.sort\(", self.name) or solution.says(r"^is |\b(whether|if) .*\bsorted"):
             return False
         is_searched = solution.has(r"bisect|searchsorted|interp\(|while \w+ <=? \w+:\s+\w+ = .*(// 2|>> 1)")
-        is_said = solution.says(r"\b(sorted|ascending|non-?decreasing)\b") and not solution.has(r"sort(ed)?\(")
+        is_said = solution.says_of(self.name, "sorted|ascending|increasing|non-?decreasing")
+        is_said = is_said and not solution.has(r"sort(ed)?\(")
         return is_searched or is_said or is_named(self.name, "sorted edge")
 
     def _handles_sign(self) -> bool:
@@ -185,7 +198,7 @@ class Numbers:
         """Past the examples, and the numbers at which the code turns."""
         marks = [abs(each) for each in self.solution.clues.thresholds if thresholds and abs(each) < 1e7]
         largest = max(-self.least, self.most, *(each for each in marks if each <= 50 * max(self.most, 20)))
-        if 50 < largest <= 100 and is_named(self.name, "score mark grade percent percentage"):
+        if 50 < largest < 100 or (largest == 100 and is_named(self.name, "score mark grade percent percentage")):
             return 100
         return tidy(max(usual, round_up(max(largest * 1.1, 1))))
 

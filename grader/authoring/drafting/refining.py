@@ -31,7 +31,19 @@ class Refiner:
         self.trials_left = max(self.trials_left, 60)
         draft = self._narrowed(draft, THOROUGH)
         self.trials_left = max(self.trials_left, 30)
-        return self._concentrated(self._widened(draft))
+        return self._concentrated(self._widened(self._with_answers(draft)))
+
+    def _with_answers(self, draft: Draft) -> Draft:
+        """Leaves out an empty input if that alone gives None, and the solution never says to return it."""
+        solution = self.trier.runner.solution
+        trial = (
+            None if solution.is_class or solution.has(r"\breturn( None|\n)|else None") else self._trial(draft, QUICK)
+        )
+        if trial and None in trial.answers:
+            for change in changes.longer(draft.spec["dimensions"], changes.parts_of(draft, self.examples), 1):
+                if (after := self._trial(draft.changed([change]), QUICK)) and None not in after.answers:
+                    return draft.changed([change])
+        return draft
 
     def _trial(self, draft: Draft, count: int) -> Trial | None:
         if self.trials_left <= 0:

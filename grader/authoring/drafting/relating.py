@@ -19,7 +19,7 @@ class Pair:
         self.declared: Declared = draft.spec["inputs"][name]
 
     def changes(self) -> Iterator[Change]:
-        for relation in (self._ends, self._window, self._node, self._target, self._labels, self._kernel):
+        for relation in (self._ends, self._window, self._node, self._column, self._target, self._labels, self._kernel):
             yield from relation()
 
     def _change(self, *more: tuple[Place, Declared], **keys: Any) -> Change:
@@ -49,6 +49,15 @@ class Pair:
             and "options" in self.before["keys"]
         ):
             yield self._change(**self.before["keys"])
+
+    def _column(self) -> Iterator[Change]:
+        """It names a column of a table, of numbers if that is what the examples name."""
+        columns = self.before.get("columns", {})
+        if columns and self.declared["type"] == "str":
+            numeric = [name for name, each in columns.items() if each["type"] in ("int", "float")]
+            for options in (numeric, [name for name in columns if name not in numeric]):
+                if options and (self.default is None or self.default in options):
+                    yield self._change(type="choice", options=options)
 
     def _target(self) -> Iterator[Change]:
         """What is looked for among some items is like them."""

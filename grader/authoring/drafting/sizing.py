@@ -16,7 +16,7 @@ from grader.values.delivery import delivered
 
 # A parameter, and one of its axes.
 Axis = tuple[str, int]
-TRIES, MOST_SUBSETS = 8, 80
+TRIES, MOST_SUBSETS = 16, 80
 _NAMES = "NMKLPQRSTUVW"
 
 
@@ -31,11 +31,19 @@ class Sizer:
         """The solution answers each of the examples."""
         self.runner, self.inputs, self.chance = runner, inputs, random.Random(0)
         shapes = [self._sizes(example) for example in examples]
-        fullest = max(range(len(examples)), key=lambda n: (len(shapes[n]), min(shapes[n].values(), default=0)))
+        # Where sizes are equal, the one with larger numbers goes round more loops, and so shows more.
+        ranks = [
+            (len(sizes), min(sizes.values(), default=0), sum(each for each in example.values() if type(each) is int))
+            for sizes, example in zip(shapes, examples)
+        ]
+        fullest = ranks.index(max(ranks))
         self.example, self.sizes = examples[fullest], shapes[fullest]
         # The sizes that each axis has in the examples.
         self.seen = {axis: [each[axis] for each in shapes if axis in each] for axis in self.sizes}
         self.shapes = shapes
+        # The axes that are being split, and whether the solution runs on other values at their present size.
+        self.group: list[Axis] = []
+        self.always_runs = True
 
     def _sizes(self, example: Arguments) -> dict[Axis, int]:
         shapes = {name: _shape(self.inputs[name], value) for name, value in example.items()}
@@ -84,7 +92,10 @@ class Sizer:
         is_text = all(self.inputs[name]["type"] == "str" for name, _ in group)
         if len(group) == 1 and (is_text or len(set(self.seen[group[0]])) > 1):
             return [group]
-        counts = Counter(line for _ in range(TRIES) for line in self._run([], 0, group).lines)
+        refilled = [self._run([], 0, group) for _ in range(TRIES)]
+        self.group = group
+        self.always_runs = all(each.kind != "failed" for each in refilled)
+        counts = Counter(line for each in refilled for line in each.lines)
         usual = {line for line, count in counts.items() if count == TRIES}
         found, left = [], list(group)
         subsets = (list(each) for size in range(1, len(group)) for each in itertools.combinations(group, size))
@@ -107,12 +118,16 @@ class Sizer:
         """It must run when they grow, and not merely by passing over what is added, as `zip` does."""
         pairs = [self._grown_and_cut(axes) for _ in range(TRIES)]
         answered = [(grown, cut) for grown, cut in pairs if grown.has_returned]
-        if not answered or not usual <= {line for grown, _ in answered for line in grown.lines}:
+        has_broken = self.always_runs and not is_rest and any(grown.kind == "failed" for grown, _ in pairs)
+        if has_broken or not answered or not usual <= {line for grown, _ in answered for line in grown.lines}:
             return is_rest and self._shrinks(axes)
         if any(repr(grown.answer) != repr(cut.answer) for grown, cut in answered):
             return True
         are_lists = all(self.inputs[name]["type"] != "array" for name, _ in axes)
-        return (is_rest or (are_lists and not self.runner.solution.has(r"\bzip\("))) and self._shrinks(axes)
+        if is_rest:
+            return self._shrinks(axes)
+        is_needed = self.always_runs and any(self._run(axes, -1, self.group).kind == "failed" for _ in range(TRIES))
+        return are_lists and not is_needed and not self.runner.solution.has(r"\bzip\(") and self._shrinks(axes)
 
     def _shrinks(self, axes: list[Axis]) -> bool:
         return self.sizes[axes[0]] < 2 or any(self._run(axes, -1, axes).has_returned for _ in range(TRIES))

@@ -38,6 +38,12 @@ class Solution:
         branches = [[*node.body, *node.orelse] for node in self.nodes if isinstance(node, ast.If)]
         return {each.lineno for body in branches for each in body if isinstance(each, ast.Return | ast.Assign)}
 
+    @property
+    def mismatch_lines(self) -> set[int]:
+        """Those that return at once because two lengths differ."""
+        guards = [node for node in self.nodes if isinstance(node, ast.If) and isinstance(node.body[0], ast.Return)]
+        return {each.body[0].lineno for each in guards if re.search(r"len\(.*\) != len\(", ast.unparse(each.test))}
+
     def has(self, pattern: str, name: str = "") -> bool:
         """Whether the code matches. In the pattern, `§` stands for the parameter of that name."""
         return bool(re.search(pattern.replace("§", rf"(?<![\w.])(?:self\._?)?{name}\b"), self.code))
@@ -45,6 +51,14 @@ class Solution:
     def says(self, pattern: str) -> bool:
         """Whether the exercise's name or its docstrings match."""
         return bool(re.search(pattern, " ".join([self.name.replace("_", " "), *self.docstrings]), re.IGNORECASE))
+
+    def says_of(self, name: str, words: str) -> bool:
+        """Whether the words are said of this parameter, or of none in particular."""
+        parameters = "|".join(node.arg for node in self.nodes if isinstance(node, ast.arg))
+        said_of = rf"`? (is|are|must be) (\w+ )?({words})"
+        if self.says(rf"\b({parameters}){said_of}") and not self.says(rf"\band `?({parameters}){said_of}"):
+            return self.says(rf"\b{re.escape(name)}{said_of}")
+        return self.says(rf"\b({words})\b")
 
     def words_for(self, name: str) -> list[str]:
         """The strings that a variable or a field is compared with, or that a table has for it to look up."""

@@ -8,6 +8,7 @@ from contextlib import suppress
 from grader.authoring.drafting.parameters import Declared, Parameter
 from grader.authoring.drafting.solution import Solution
 
+HAS_A_FORM = "the solution needs text of a certain form; add more options, or draw them with a `custom` strategy"
 _CLASSES = ("a-z", "A-Z", "0-9")
 # The code then has a view on every sort of character.
 _SORTS_CHARACTERS = r"\.is(alpha|alnum|digit|upper|lower|space)\b|punctuation|\bre\."
@@ -19,6 +20,11 @@ def declared_text(solution: Solution, parameter: Parameter, name: str, seen: lis
         if len(options) == 1:
             parameter.doubts.append(f"only one value of `{name}` is to be seen; add the others")
         return {"type": "choice", "options": options}
+    if solution.has(r"\b(int|float|strptime)\(") and all(re.fullmatch(r"\d+([:/-]\d+)+", text) for text in seen):
+        parameter.doubts.append(HAS_A_FORM)
+        return {"type": "choice", "options": variations(seen)}
+    if solution.says(r"\b(a|of) (valid|well-formed)\b") and not solution.says(r"^is |\b(whether|if)\b"):
+        parameter.doubts.append("any text of these characters is drawn; for valid text only, add a `precondition`")
     longest = max(map(len, seen))
     if is_item:
         length = {"min": min(1, *map(len, seen)), "max": longest if longest == 1 else max(6, longest)}
@@ -57,6 +63,7 @@ def _alphabet(solution: Solution, text: str) -> str:
     if solution.has(r"\.(lower|upper|casefold|title|capitalize|swapcase)\(") and classes != ["0-9"]:
         classes = list(dict.fromkeys(["a-z", "A-Z", *classes]))
     marks = set(re.sub("[a-zA-Z0-9]", "", text)) | ({" "} if solution.has(r"\.split\(\)") else set())
+    marks |= {mark for stripped in re.findall(r"strip\('([^'\\]+)'\)", solution.code) for mark in stripped}
     return "".join(classes) + _with_dash_last(marks)
 
 
