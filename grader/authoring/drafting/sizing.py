@@ -126,7 +126,8 @@ class Sizer:
         are_lists = all(self.inputs[name]["type"] != "array" for name, _ in axes)
         if is_rest:
             return self._shrinks(axes)
-        is_needed = self.always_runs and any(self._run(axes, -1, self.group).kind == "failed" for _ in range(TRIES))
+        shortened = (self._run([axis], -1, self.group) for axis in self.group for _ in range(TRIES))
+        is_needed = self.always_runs and any(each.kind == "failed" for each in shortened)
         return are_lists and not is_needed and not self.runner.solution.has(r"\bzip\(") and self._shrinks(axes)
 
     def _shrinks(self, axes: list[Axis]) -> bool:
