@@ -2,12 +2,14 @@
 
 import json
 import shutil
+import sys
 from itertools import combinations
 
 import pytest
 import yaml
 from disguises import disguised
 from support import CORPUS, PROBLEMS, notebook
+from test_running import OTHER_SYSTEM
 
 LOSS, FUNCTION = PROBLEMS / "129.yaml", "compute_regularized_loss"
 SPECS = {PROBLEMS / f"{name}.yaml": CORPUS / name for name in ("129", "128", "3")}
@@ -61,6 +63,7 @@ def test_short_answers_are_no_pair_however_few_the_students(here, size):
     source = (CORPUS / "128/right/plain_numpy.py").read_text()
     run = compared(here, {f"s{number}": source for number in range(size)}, spec=PROBLEMS / "128.yaml")
     assert not run.results and f"{size} had too little code" in run.text
+    assert len(json.loads((here.path / "pairs.json").read_text())["too_short"][0]["students"]) == size
 
 
 @pytest.mark.parametrize(("size", "others"), [(2, 0), (5, 0), (3, 12), (5, 12)])
@@ -70,10 +73,12 @@ def test_a_ring_is_found(here, size, others):
     assert pairs(compared(here, ring | rest)) == list(combinations(ring, 2))
 
 
-def test_what_many_wrote_is_left_out_and_that_is_said(here):
+def test_what_many_wrote_is_named_as_a_group(here):
     many = {f"s{number}": copy_of(LONG, number) for number in range(9)}
-    run = compared(here, many | {"ann": OTHER, "bo": copy_of(OTHER)})
-    assert pairs(run) == [("ann", "bo")] and "9 have just the same long code" in run.text
+    run = compared(here, many | {"ann": OTHER, "bo": copy_of(OTHER)}, "--html", "pages")
+    assert pairs(run) == [("ann", "bo")] and "9 share long code" in run.text
+    assert [each["students"] for each in json.loads((here.path / "pairs.json").read_text())["groups"]] == [list(many)]
+    assert ", ".join(many) in (here.path / "pages/index.html").read_text()
 
 
 def test_a_large_class_needs_fewer_rare_steps_but_still_no_short_answer(here):
@@ -207,7 +212,8 @@ def test_each_part_is_compared_apart_be_it_a_function_a_class_or_a_program(here)
     files = {f"{name}/hw.py": each[0] + USER + each[1] for name, each in work.items()}
     run = compared(here, files | {f"{name}/run.py": each[2] for name, each in work.items()}, spec=spec)
     found = [(pair["problem"], *pair["students"]) for pair in run.results]
-    assert found == [("hw.summary", "ann", "bo"), ("hw.tally", "ann", "cy"), ("hw.run", "ann", "di")]
+    assert found[:3] == [("hw.summary", "ann", "bo"), ("hw.tally", "ann", "cy"), ("hw.run", "ann", "di")]
+    assert {each[0] for each in found[3:]} == {"hw"}  # the others have the same code, each in another part
     assert pairs(compared(here, {}, "--problem", "hw.tally", spec=spec)) == [("ann", "cy")]
 
 
@@ -326,3 +332,41 @@ def test_a_run_without_pages_does_not_load_it(here):
     here.submit_all({"ann": SHORT.format(0), "bo": SHORT.format(1)})
     imports = here.run(here.toy, "class", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     assert "grader.api" in imports and "similar" not in imports and "comparison" not in imports
+
+
+def test_without_a_sandbox_code_is_compared_and_none_is_run(here):
+    trap = f"open({str(here.path / 'ran')!r}, 'w')\n"
+    command = [sys.executable, "-c", OTHER_SYSTEM]
+    run = compared(here, {"ann": trap + LONG, "bo": trap + copy_of(LONG)}, command=command)
+    assert pairs(run) == [("ann", "bo")] and not (here.path / "ran").exists()
+    assert "Wrong answers were not compared" in run.text
+
+
+def test_the_same_text_counts_where_the_steps_are_too_few(here):
+    lines = "".join(f"    total += {k}\n    kept = total\n" for k in range(13))
+    source = f"def scale(xs, by):\n    total = by\n{lines}    return xs, kept\n".replace("+=", "-=")
+    run = compared(here, {"ann": source, "bo": source, "cy": source.replace("total", "t")}, spec=here.toy)
+    assert pairs(run) == [("ann", "bo")] and run.results[0]["same_lines"] >= 12
+
+
+def test_new_keys_hide_no_copy(here):
+    source = "def scale(xs, by):\n    s = {}\n    s['k0'] = by\n"
+    source += "".join(f"    s['k{k + 1}'] = s['k{k}'] * {k + 2}\n" for k in range(12)) + "    return s\n"
+    assert pairs(compared(here, {"ann": source, "bo": source.replace("'k", "'q")}, spec=here.toy)) == [("ann", "bo")]
+
+
+def test_short_parts_add_up(here):
+    start = "class Account:\n    def __init__(self, n):\n        self.c = n\n    def deposit(self, n):\n        self.c += n\n"
+    start += "    def balance(self):\n        return self.c\n    def withdraw(self, n):\n        if n > self.c:\n"
+    start += "            raise ValueError\n        self.c -= n\n"
+    lab = PROBLEMS.parent / "examples/first_course"
+    files = {
+        f"{name}/{path.name}": path.read_text() for name in ("ann", "bo") for path in lab.glob("class/with_a_loop/*.py")
+    }
+    for name in ("cy", "di"):  # the obvious steps, each in their own words
+        files[f"{name}/lab1.py"] = start.replace(".c", f".{name}") + (
+            f"def digit_sum({name}):\n    if {name} < 10:\n        return {name}\n    return {name} % 10 + digit_sum({name} // 10)\n"
+        )
+        files[f"{name}/change.py"] = files["ann/change.py"].replace("left", name)
+    run = compared(here, files, spec=lab / "lab1.yaml")
+    assert [(pair["problem"], *pair["students"]) for pair in run.results] == [("lab1", "ann", "bo")]

@@ -36,6 +36,15 @@ class Pair(Struct, frozen=True):
     similarity: float
     shared_steps: int
     same_wrong_answers: bool
+    # How many unusual lines are the same text, if they are enough to list it. `similarity` may then be of those.
+    same_lines: int
+
+
+class Crowd(Struct, frozen=True):
+    """Those who share long code, and are so many that it is not unusual. Only the first two have passages."""
+
+    problem: str
+    sides: list[Side]
 
 
 class LeftOut(Struct, frozen=True):
@@ -48,16 +57,17 @@ class LeftOut(Struct, frozen=True):
 
 
 class Coverage(Struct, frozen=True):
-    """For one problem: how many submissions were compared, and how many of those were too short to tell apart."""
+    """For one problem: how many submissions were compared, and which of those were too short to tell apart."""
 
     problem: str
     compared: int
-    too_short: int
-    # The most who have just the same long code, if they are so many that it was left out as common.
-    all_alike: int
+    too_short: list[Side]
+    # For the parts of an assignment, taken together.
+    is_whole: bool
 
 
 class Comparison(Struct, frozen=True):
     pairs: list[Pair]
+    crowds: list[Crowd]
     left_out: list[LeftOut]
     coverage: list[Coverage]

@@ -7,7 +7,7 @@ import msgspec
 from rich.text import Text
 
 from grader.errors import GradeError
-from grader.records.comparison import Comparison, Coverage, Pair
+from grader.records.comparison import Comparison, Coverage, Crowd, Pair, Side
 from grader.records.pages import SIMILAR_MARK
 from grader.reports import screen
 from grader.reports.base import Report, start_of
@@ -23,17 +23,27 @@ CAUTION = (
 
 def evidence_of(pair: Pair) -> str:
     wrong = "; the same rare wrong answers" if pair.same_wrong_answers else ""
-    return f"{pair.similarity:.0%} alike, in {pair.shared_steps} unusual steps{wrong}"
+    shared = f"{pair.same_lines} lines of the same text" if pair.same_lines else f"{pair.shared_steps} unusual steps"
+    return f"{pair.similarity:.0%} alike, in {shared}{wrong}"
+
+
+def members_of(crowd: Crowd) -> str:
+    return f"{len(crowd.sides)} share long code that is not the course's: {names_in(crowd.sides)}"
+
+
+def names_in(sides: list[Side]) -> str:
+    return ", ".join(side.label for side in sides)
 
 
 def summary_of(coverage: Coverage, comparison: Comparison) -> str:
     count = sum(pair.problem == coverage.problem for pair in comparison.pairs)
-    words = f"{count or 'no'} similar pair{'' if count == 1 else 's'} among {coverage.compared} compared"
+    more = "more " if coverage.is_whole else ""
+    words = f"{count or 'no'} {more}similar pair{'' if count == 1 else 's'} among {coverage.compared} compared"
+    if crowds := sum(crowd.problem == coverage.problem for crowd in comparison.crowds):
+        words += f", and {crowds} group{'' if crowds == 1 else 's'}"
     if coverage.too_short:
-        words += f"; {coverage.too_short} had too little code of their own to tell"
-    if coverage.all_alike:
-        words += f"; {coverage.all_alike} have just the same long code, which was left out as common"
-    return f"{coverage.problem}: {words}"
+        words += f"; {len(coverage.too_short)} had too little code of their own to tell"
+    return f"{coverage.problem}{', all parts together' if coverage.is_whole else ''}: {words}"
 
 
 def show(comparison: Comparison, unassigned: list[str]) -> None:
@@ -43,7 +53,10 @@ def show(comparison: Comparison, unassigned: list[str]) -> None:
         screen.display([Text(one_line(summary_of(coverage, comparison)), "bold")])
         if lines:
             screen.display([Text("\n".join(lines), no_wrap=True)])
-    if comparison.pairs:
+        for crowd in comparison.crowds:
+            if crowd.problem == coverage.problem:
+                screen.display([Text(f"  {one_line(members_of(crowd))}")])
+    if comparison.pairs or comparison.crowds:
         screen.display(["", Text(CAUTION, "dim")])
     faults = [f"{each.submission}, for {each.problem}: {each.reason}" for each in comparison.left_out]
     faults += [f"{path} is no student's work" for path in unassigned]
@@ -64,13 +77,30 @@ class JsonWriter(Report):
                 "submissions": [side.submission for side in pair.sides],
                 "shared_steps": pair.shared_steps,
                 "same_wrong_answers": pair.same_wrong_answers,
+                "same_lines": pair.same_lines,
             }
             for pair in comparison.pairs
             for one in pair.sides[0].people
             for other in pair.sides[1].people
         ]
-        whole = {"format": FORMAT, "pairs": pairs, "not_compared": comparison.left_out, "unassigned": unassigned}
+        whole = {
+            "format": FORMAT,
+            "pairs": pairs,
+            "groups": [_listing(crowd.problem, crowd.sides) for crowd in comparison.crowds],
+            "too_short": [_listing(each.problem, each.too_short) for each in comparison.coverage if each.too_short],
+            "not_compared": comparison.left_out,
+            "unassigned": unassigned,
+        }
         write_whole(Path(self.path), msgspec.json.encode(whole) + b"\n")
+
+
+def _listing(problem: str, sides: list[Side]) -> dict[str, object]:
+    return {
+        "problem": problem,
+        "students": [person.name for side in sides for person in side.people],
+        "student_ids": [person.id for side in sides for person in side.people],
+        "submissions": [side.submission for side in sides for _ in side.people],
+    }
 
 
 class PageWriter(Report):

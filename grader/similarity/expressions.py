@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from grader.similarity.graph import Step
 from grader.similarity.names import LIBRARY, OWN_MODULE, Names, Scope
 
-COLLECTION = "collection"
+COLLECTION, KEY = "collection", "key"
 # A test is the same as its opposite, since the branches may have been swapped.
 _ALIKE = {"NotEq": "Eq", "IsNot": "Is", "NotIn": "In", "Gt": "Lt", "GtE": "Lt", "LtE": "Lt", "Or": "And"}
 # A run of one of these is one step, however it is bracketed, up to a length.
@@ -18,6 +18,7 @@ class ExpressionReader:
     def __init__(self, names: Names) -> None:
         self.names, self.scope, self.file = names, names.module, ""
         self.steps: list[Step] = []
+        self._keys: dict[tuple[Step, str], Step] = {}
 
     def step(self, kind: str, inputs: Iterable[Step], node: ast.expr | ast.stmt) -> Step:
         step = Step(kind, inputs, ((self.file, node.lineno),))
@@ -45,7 +46,10 @@ class ExpressionReader:
                 self.names.members.setdefault(name, [])
                 self.change(owner, self.step("store", [self.value(target), value], target))
             case ast.Subscript(value=owner):
-                self.change(owner, self.step("store", [self.value(target), value], target))
+                slot = self._subscript(target)
+                if slot.inputs[1].kind == KEY:
+                    slot.inputs[1].inputs.append(value)
+                self.change(owner, self.step("store", [slot, value], target))
 
     def change(self, owner: ast.expr, change: Step) -> None:
         """Filling a new list or dict counts only if that is used."""
@@ -77,6 +81,15 @@ class ExpressionReader:
     def _other(self, node: ast.expr) -> Step:
         parts = [self.value(each) for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
         return self.step(type(node).__name__, parts, node)
+
+    def _subscript(self, node: ast.Subscript) -> Step:
+        """A dict's key is renamed as easily as a variable, so it is known by what is stored under it."""
+        owner = self.value(node.value)
+        if isinstance(node.slice, ast.Constant) and isinstance(name := node.slice.value, str):
+            if (owner, name) not in self._keys:
+                self._keys[owner, name] = self.step(KEY, [], node)
+            return self.step("Subscript", [owner, self._keys[owner, name]], node)
+        return self.step("Subscript", [owner, self.value(node.slice)], node)
 
     def _binop(self, node: ast.BinOp) -> Step:
         return self.operation(node.op, [self.value(node.left), self.value(node.right)], node)
@@ -154,7 +167,7 @@ class ExpressionReader:
 
 
 def _constant(value: object) -> str:
-    """A message is easily reworded, and 2 written as 2.0."""
+    """A message or label is easily reworded, and 2 written as 2.0."""
     if isinstance(value, str):
-        return "text" if " " in value.strip() else f"text {value}"
+        return "text" if " " in value.strip() or any(map(str.isalpha, value)) else f"text {value}"
     return f"number {hash(value)}" if isinstance(value, int | float) else type(value).__name__

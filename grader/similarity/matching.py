@@ -20,10 +20,6 @@ class Bar(Struct, frozen=True):
     similarity: float
 
 
-ALONE = Bar(24, 0.6)
-WITH_SAME_WRONG_ANSWERS = Bar(16, 0.5)
-
-
 class Answer(Struct, frozen=True):
     # The same for one group's or one person's submissions.
     author: int
@@ -41,25 +37,36 @@ class Match(Struct, frozen=True):
     # What those steps count for in a class of this size.
     worth: float
 
+    @property
+    def places(self) -> tuple[int, int]:
+        return self.first, self.second
+
     def clears(self, bar: Bar) -> bool:
         return self.worth >= bar.steps and self.similarity >= bar.similarity
 
 
 class Index:
+    """Of steps, or in just the same way of lines of text."""
+
     def __init__(self, answers: list[Answer], obvious: Collection[int]) -> None:
-        self._answers, self._obvious = answers, obvious
-        holders = defaultdict[int, list[int]](list)
+        self.answers, self.obvious = answers, obvious
+        self.holders = defaultdict[int, list[int]](list)
         for place, answer in enumerate(answers):
-            for shape in {*answer.shapes, *answer.shapes.values()}:
-                holders[shape].append(place)
+            for shape in dict.fromkeys([*answer.shapes, *answer.shapes.values()]):
+                self.holders[shape].append(place)
         authors = [answer.author for answer in answers]
         self._most = max(RING, min(LARGEST_RING, math.isqrt(len(set(authors))) // 2))
         # To be rare among thousands says more than among a few: twice as much at 10,000 as at 100.
         self._rarity = max(1, math.log10(len(set(authors)) or 1) / 2)
-        self._rare = {
-            shape: places for shape, places in holders.items() if len({authors[each] for each in places}) <= self._most
-        }
+        self._rare = {shape: places for shape, places in self.holders.items() if not self.are_many(places)}
         self._unusual = [{far: near for far, near in each.shapes.items() if far in self._rare} for each in answers]
+
+    def are_many(self, places: list[int]) -> bool:
+        """Whether what these answers share is common."""
+        return len(places) > self._most and len({self.answers[each].author for each in places}) > self._most
+
+    def is_rare(self, shape: int) -> bool:
+        return shape in self._rare
 
     def matches(self, bar: Bar) -> Iterator[Match]:
         for first, unusual in enumerate(self._unusual):
@@ -70,39 +77,33 @@ class Index:
                 if (
                     count * self._rarity >= bar.steps
                     and second > first
-                    and self._answers[first].author != self._answers[second].author
+                    and self.answers[first].author != self.answers[second].author
                 ):
-                    match = self._match(first, second)
+                    match = self.match(first, second)
                     if match.clears(bar):
                         yield match
 
     def alike(self, mine: int, theirs: int) -> set[int]:
         """The far shapes of the steps of one answer, common ones too, that the other has."""
-        shapes = set(self._answers[theirs].shapes.values())
-        return {far for far, near in self._answers[mine].shapes.items() if near in shapes}
+        shapes = set(self.answers[theirs].shapes.values())
+        return {far for far, near in self.answers[mine].shapes.items() if near in shapes}
 
-    def too_short(self) -> int:
-        return sum(self._weight(answer.shapes) < ALONE.steps for answer in self._answers)
+    def length(self, place: int) -> float:
+        return self._weight(self.answers[place].shapes)
 
-    def all_alike(self) -> int:
-        """The most authors who have just the same long code, if that makes it common."""
-        long = (answer for answer in self._answers if self._weight(answer.shapes) >= ALONE.steps)
-        uses = Counter(code for code, _ in {(sum(answer.shapes), answer.author) for answer in long})
-        return max((count for count in uses.values() if count > self._most), default=0)
-
-    def _match(self, first: int, second: int) -> Match:
+    def match(self, first: int, second: int) -> Match:
         shared = self._shared(first, second), self._shared(second, first)
         shorter = min(len(self._unusual[first]), len(self._unusual[second]))
         steps = min(map(self._weight, shared))
         # No answer is worth more than its length, so a short one stays short.
-        lengths = (self._weight(self._answers[each].shapes) for each in (first, second))
+        lengths = self.length(first), self.length(second)
         return Match(first, second, steps, min(map(len, shared)) / max(shorter, 1), min(steps * self._rarity, *lengths))
 
     def _shared(self, mine: int, theirs: int) -> dict[int, int]:
         """The unusual steps of one answer that the other has too."""
-        shapes = self._answers[theirs].shapes
+        shapes = self.answers[theirs].shapes
         rare = {near for near in shapes.values() if near in self._rare}
         return {far: near for far, near in self._unusual[mine].items() if far in shapes or near in rare}
 
     def _weight(self, shapes: dict[int, int]) -> float:
-        return sum(OBVIOUS_WEIGHT if near in self._obvious else 1 for near in shapes.values())
+        return sum(OBVIOUS_WEIGHT if near in self.obvious else 1 for near in shapes.values())
