@@ -106,6 +106,13 @@ def test_lists_that_mix_numbers_and_lists_make_a_suite(here):
     assert here.run("new", "f.py").status == 0
 
 
+def test_lengths_that_the_solution_compares_sometimes_differ(here):
+    body = "    return [sum(x * y for x, y in zip(row, b)) for row in a]\nf([[1, 2], [3, 4]], [1, 2])"
+    here.write("f.py", f"def f(a, b):\n    if len(a[0]) != len(b):\n        return -1\n{body}")
+    here.write("unchecked.py", f"def f(a, b):\n{body}")
+    assert (here.run("new", "f.py").status, here.run("f.yaml", "unchecked.py").status) == (0, 1)
+
+
 def test_a_draft_that_makes_no_suite_says_so(here):
     here.write("f.py", "def f(x):\n    return object()\nf(1)")
     run = here.run("new", "f.py")

@@ -64,7 +64,8 @@ def selected(value: Any, kept: list[int]) -> Any:
     """A string, list, tuple or dict with only the items at those places."""
     if isinstance(value, dict):
         return dict(selected(list(value.items()), kept))
-    items = [value[place] for place in kept]
+    # An option of an `any_of` may be shorter than the dimension that another option has.
+    items = [value[place] for place in kept if place < len(value)]
     return "".join(items) if isinstance(value, str) else type(value)(items)
 
 
