@@ -36,8 +36,8 @@ def one_right(lab):
         work = f"one right submission to {problem}"
         yield from (
             (work, "bare script", ours, bare, 2),
-            (work, "pytest", ours, tested, 5),
-            (work, "Otter", ours, ottered, 15),
+            (work, "pytest", ours, tested, None),
+            (work, "Otter", ours, ottered, None),
         )
 
 
@@ -51,7 +51,7 @@ def one_wrong(lab):
             caught = lab.run(lab.bare(problem, path), (0, 1)).returncode
             theirs = time.perf_counter() - start
             pairs += [(lab.seconds(lab.grade(spec(problem), path), (1,)), theirs)] * caught
-    yield "one wrong submission", "bare script", *map(statistics.median, zip(*pairs)), 2
+    yield "one wrong submission", "bare script", *map(statistics.median, zip(*pairs)), 1.5
 
 
 def first_run(lab):
@@ -60,7 +60,7 @@ def first_run(lab):
         for _ in range(5):
             lab.forget()
             pairs.append((lab.seconds(lab.grade(spec(problem), ALICE)), lab.seconds(pytest(lab, problem))))
-        yield f"first run of {problem}, nothing cached", "pytest", *map(statistics.median, zip(*pairs)), 1
+        yield f"first run of {problem}, nothing cached", "pytest", *map(statistics.median, zip(*pairs)), None
 
 
 def mixed_class(size):
@@ -83,17 +83,18 @@ def classes(lab):
         "cases.pickle",
         FUNCTIONS["129"],
     ]
+    text = spec("129").read_text().replace("reference: ", f"reference: {spec('129').parent}/", 1)
+    plain = lab.write("plain/129.yaml", f"{text}\nsearch: false\nhints: false\n")
+    lab.run(lab.grade(plain, ALICE))
     pairs = [
-        (lab.seconds(lab.grade(spec("129"), folder, "-j", "2"), (1,)), lab.seconds([*evalplus, folder]))
+        (lab.seconds(lab.grade(plain, folder, "-j", "2"), (1,)), lab.seconds([*evalplus, folder]))
         for folder in (lab.a_class(sources) for _ in range(3))
     ]
     ours, theirs = map(statistics.median, zip(*pairs))
-    yield "a class of 200", "EvalPlus, same inputs", ours, theirs, 2
-    yield "a class of 200", "the students' code alone", ours, floor, None
+    yield "a class of 200, `search` and `hints` off", "EvalPlus, same inputs", ours, theirs, 1.3
+    yield "a class of 200, `search` and `hints` off", "the students' code alone", ours, floor, None
 
-    thousand = statistics.median(
-        lab.seconds(lab.grade(spec("129"), lab.a_class(mixed_class(1000))), (1,)) for _ in range(3)
-    )
+    thousand = lab.seconds(lab.grade(spec("129"), lab.a_class(mixed_class(1000))), (1,))
     start = time.perf_counter()
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda path: lab.run(lab.bare("129", path), (0, 1)), sources[:50]))

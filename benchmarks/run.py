@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import assignments
 import copies
 import notebooks
 import peers
@@ -25,6 +26,7 @@ FIGURES = [
     notebooks.notebooks,
     notebooks.libraries,
     notebooks.endless_loops,
+    assignments.assignments,
     copies.copies_found,
     copies.copies_speed,
 ]
