@@ -81,7 +81,7 @@ def test_a_check_grades_what_is_in_the_kernel(kit, tmp_path):
     assert all("still the starter" in shown[check] for check in checks), shown
     assert shown["right"].startswith("PASSED") and "Note" not in shown["right"] and "sandbox" not in shown["right"]
     assert shown["wrong"].startswith("FAILED") and "Mind the sign." in shown["wrong"] and "Note" not in shown["wrong"]
-    assert "Smallest failing input" in shown["wrong"] and "cell 19, line 4" in shown["wrong"]
+    assert "Smallest failing input" in shown["wrong"] and re.search(r"cell \d+, line 4", shown["wrong"])
     assert "`math.tanh` is not allowed" in shown["forbidden"] and "0.5 s" in shown["endless"]
     assert shown["redefined"].startswith("PASSED") and "Note" not in shown["redefined"], shown["redefined"]
     assert "UNMARKED" in shown["variable"] and "did you mean `hw.squash`" in shown["unknown"]

@@ -24,7 +24,7 @@ def blocks(page, language):
 
 @pytest.fixture
 def clone(tmp_path):
-    for name in ("grader", "problems", "reference", "submissions"):
+    for name in ("grader", "problems", "reference", "submissions", "examples"):
         shutil.copytree(ROOT / name, tmp_path / name)
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, tmp_path)

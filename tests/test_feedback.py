@@ -94,7 +94,7 @@ def test_every_report_shows_the_changed_line(tmp_path, capsys):
     result = failed(changed_lines=[line(7)], suspect=line(7), location=line(6), excerpt=excerpt)
     result = msgspec.structs.replace(result, submission=str(tmp_path / "a.py"))
     terminal.show([result], [])
-    html._write_pages([result], tmp_path)
+    html._write_pages([result], None, tmp_path)
     plain = [capsys.readouterr().out, github.summary([result]), as_gradescope([result])["output"]]
     marked_up = [junit._as_junit([result]).decode(), (tmp_path / "students/al.html").read_text()]
     assert all(text.count("One change on line 7 would make every test pass") == 1 for text in plain + marked_up)

@@ -197,7 +197,7 @@ def test_gradescope(here, run):
     assert "as exempt: Hal" in done.text and "Bo on hw.double: 10/10 to 8/10; the late penalty changed" in done.text
     assert "Hal on hw.double: 10/10 to -/10; the late penalty changed" in done.text
     (page,) = (here.path / "pages/students").glob("[Bb]o*")
-    assert "4/5 before, 3.2/5 after" in page.read_text() and "4/5 before" in (here.path / "out.csv").read_text()
+    assert "4/5 before, 3.2/5 after" in page.read_text() and "14/15 before" in (here.path / "out.csv").read_text()
 
 
 def test_a_new_deadline_reruns_nothing(here, run):

@@ -244,7 +244,8 @@ def test_a_workers_memory_holds_no_answer_or_secret(here):
     check = f"""
         if xs == [7, 7]:
             needles = [{answer!r}, {b"hunter2"[::-1]!r}, {b"sum(xs) * by + 0"[::-1]!r}, {b"PYTHONHASHSEED"[::-1]!r}]
-            assert [holds(bytearray(needle)) for needle in needles] == [False, False, False, True]
+            found = [holds(bytearray(needle)) for needle in needles]
+            assert found == [False, False, False, True], found
     """
     spec = here.problem(TOY_SPEC.replace("seconds: 0.5", "seconds: 20"), RIGHT.replace("by\n", "by + 0\n"))
     run = here.submit(toy_solution(check, top=search), spec=spec, env={"COURSE_TOKEN": "hunter2"})

@@ -8,7 +8,7 @@ _Key = tuple[str, str, str]
 
 def groups_of(results: list[Result]) -> list[list[Result]]:
     """Failed results, the largest group first. A student who has something in common with two groups joins them."""
-    failed = [result for result in results if result.status == "failed" and result.automatic_score is not None]
+    failed = [result for result in results if result.status == "failed" and not _is_failed_by_hand(result)]
     parents: dict[_Key, _Key] = {}
 
     def root(key: _Key) -> _Key:
@@ -24,6 +24,10 @@ def groups_of(results: list[Result]) -> list[list[Result]]:
     for result in failed:
         groups.setdefault(root(_answers(result)), []).append(result)
     return sorted(groups.values(), key=len, reverse=True)
+
+
+def _is_failed_by_hand(result: Result) -> bool:
+    return result.mark is not None and result.automatic_score is None
 
 
 def _answers(result: Result) -> _Key:
