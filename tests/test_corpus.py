@@ -93,7 +93,6 @@ HINTS = {
     "3/global_accumulator": "passes when it is made first",
     "128/soft_thresholding": "soft-thresholding",
     "128/stale_predictions": "before the last step",
-    "128/iteration_cap": "only when `iterations` is above 1000",
     "128/transpose_when_square": "N == d",
     "128/constant_example_output": "the same answer on every input tried",
     "129/l1_also_halved": "`reg_type` is 'l1'",
@@ -124,6 +123,8 @@ OWNERS = {
 def test_hints_name_the_mistake(wrong):
     said = {name: " ".join(result["hints"]) for name, result in wrong.items()}
     assert {name: said[name] for name, words in HINTS.items() if words not in said[name]} == {}
+    # It fails on too few inputs for a hint about them, so its line must tell.
+    assert wrong["128/iteration_cap"]["suspect"]["source"] == "MAX_ITER = 1000"
     assert "precision" not in said["129/tiny_weights_zeroed"]
     assert {words: {name for name in said if words in said[name]} for words in OWNERS} == OWNERS
 
