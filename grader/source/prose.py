@@ -37,7 +37,7 @@ def prose_of_script(source: str) -> list[str | None]:
 def prose_of_notebook(data: bytes) -> list[str | None]:
     """A code cell with nothing but comments or strings is prose too."""
     stretches: list[str | None] = []
-    for kind, source in ipynb.cells_of(data.removeprefix(b"\xef\xbb\xbf")):
+    for kind, source in ipynb.cells_of(data):
         inner = prose_of_script(source) if kind == "code" else [source]
         stretches += [None] if None in inner else inner
     return stretches

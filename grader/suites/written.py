@@ -37,7 +37,7 @@ def _known_lines(spec: Spec) -> list[bytes]:
     """Those of a reference notebook's text cells."""
     if not spec.reference.is_file():
         return []
-    data = spec.reference.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    data = spec.reference.read_bytes()
     try:
         cells = cells_of(data) if read_notebook(spec.reference.name, data) else []
     except Unreadable as error:
